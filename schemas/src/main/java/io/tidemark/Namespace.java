@@ -1,0 +1,27 @@
+package io.tidemark;
+
+import java.util.regex.Pattern;
+
+/** A set of services that share tags: one Kafka topic, and one key prefix in each Redis. */
+public record Namespace(String name) {
+  // What Kafka allows in a topic name, which also keeps Redis's braces and wildcards out.
+  private static final Pattern VALID = Pattern.compile("[A-Za-z0-9._-]{1,200}");
+
+  public Namespace {
+    if (!VALID.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "namespace must be 1 to 200 ASCII letters, digits, '.', '_' or '-', but is "
+              + Text.quote(name));
+    }
+  }
+
+  /** The Kafka topic that carries this namespace's events. */
+  public String topic() {
+    return "tidemark." + name;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
