@@ -14,5 +14,31 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>broker</module>
+    <module>stack</module>
   </modules>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- A module that names this plugin gets target/classpath, from which it can be run. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>classpath</id>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+                <outputEncoding>UTF-8</outputEncoding>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

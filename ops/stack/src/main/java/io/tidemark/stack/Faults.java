@@ -1,0 +1,111 @@
+package io.tidemark.stack;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Forces orderings and failures on the connections through one or more {@link TcpProxy proxies}.
+ *
+ * <p>A proxy knows no protocol. It sees requests as chunks, each whatever one read from the socket
+ * returned, so pipelined commands can share a chunk. Text is matched as UTF-8, and case matters.
+ * Text that straddles two chunks counts for the second.
+ */
+public final class Faults {
+  private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
+  private final List<Trigger> triggers = new CopyOnWriteArrayList<>();
+  private final List<String> swallowed = new CopyOnWriteArrayList<>();
+
+  private record Trigger(String bytes, AtomicInteger remaining, boolean onReply, Hold hold) {}
+
+  /** A fault that lasts until it is closed. */
+  public interface Fault extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** Stops one connection's requests just before the next chunk that contains {@code text}. */
+  public Hold holdRequest(String text) {
+    return holdRequest(text, 1);
+  }
+
+  /**
+   * Stops one connection's requests just before the {@code nth} chunk that contains {@code text},
+   * counting from 1, from now, and over all connections.
+   */
+  public Hold holdRequest(String text, int nth) {
+    if (nth < 1) {
+      throw new IllegalArgumentException("nth counts from 1, but is " + nth);
+    }
+    return arm(text, nth, false, new Hold("request " + nth + " containing " + text));
+  }
+
+  /**
+   * Forwards the next request that contains {@code text}, and holds that connection's replies. The
+   * first reply held can be to an earlier request, if one was still unanswered.
+   */
+  public Hold holdReplyTo(String text) {
+    return arm(text, 1, true, new Hold("reply to a request containing " + text));
+  }
+
+  /**
+   * Discards what servers send on every connection, existing or new, that has sent {@code text}.
+   * The sockets stay open. Of what a connection sent before this call, the first MiB is searched.
+   */
+  public Fault swallowRepliesOnConnectionsThatSent(String text) {
+    String bytes = asBytes(text);
+    swallowed.add(bytes);
+    return () -> swallowed.remove(bytes);
+  }
+
+  /** Cuts every open connection. New ones are still accepted. */
+  public void dropConnections() {
+    connections.forEach(ProxiedConnection::close);
+  }
+
+  void opened(ProxiedConnection connection) {
+    connections.add(connection);
+  }
+
+  void closed(ProxiedConnection connection) {
+    connections.remove(connection);
+  }
+
+  /** Called before a chunk is forwarded to the server. Blocks while that chunk is held. */
+  void beforeRequest(ProxiedConnection connection, RequestHistory sent)
+      throws InterruptedException {
+    swallowed.forEach(sent::watchFor);
+    for (Trigger trigger : List.copyOf(triggers)) {
+      if (sent.lastChunkContains(trigger.bytes()) && trigger.remaining().decrementAndGet() == 0) {
+        triggers.remove(trigger);
+        if (trigger.onReply()) {
+          connection.holdReplies(trigger.hold());
+        } else {
+          connection.holdRequests(trigger.hold());
+        }
+      }
+    }
+  }
+
+  boolean swallowsRepliesTo(RequestHistory sent) {
+    return swallowed.stream().anyMatch(sent::contains);
+  }
+
+  private Hold arm(String text, int nth, boolean onReply, Hold hold) {
+    triggers.add(new Trigger(asBytes(text), new AtomicInteger(nth), onReply, hold));
+    return hold;
+  }
+
+  /** One char for each byte, which is how {@link RequestHistory} keeps traffic. */
+  private static String asBytes(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("the text to look for is empty");
+    }
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+}

@@ -1,0 +1,136 @@
+package io.tidemark.stack;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** The invalidator's jar, run as in production. It is ready when its health check passes. */
+public final class InvalidatorProcess extends Server {
+  private static final int HEALTH_TIMEOUT_MILLIS = 5_000;
+  private static final String CONFIG =
+      """
+      region: %s
+      namespace: %s
+      kafka:
+        bootstrap: %s
+      redis:
+        uri: %s
+      tokens:
+        - name: stack
+          secret: %s
+      server:
+        applicationConnectors: []
+        adminConnectors:
+          - type: http
+            bindHost: %s
+            port: %s
+      """;
+
+  private final int adminPort;
+  private final String token = UUID.randomUUID().toString();
+  private final List<String> jvmOptions = new ArrayList<>();
+
+  private InvalidatorProcess(Path dir, int adminPort) {
+    super(dir, "invalidator", adminPort);
+    this.adminPort = adminPort;
+  }
+
+  /**
+   * Starts an invalidator and waits until it is healthy.
+   *
+   * @param extras each is a JVM option if it starts with {@code -D} or {@code -X}, such as {@code
+   *     -Ddw.logging.level=DEBUG}, and otherwise YAML for a further top-level section
+   */
+  public static InvalidatorProcess start(
+      Path dir, String region, String namespace, String kafka, String redis, String... extras) {
+    InvalidatorProcess invalidator =
+        startWithoutWaiting(dir, region, namespace, kafka, redis, extras);
+    invalidator.closeIfFails(invalidator::awaitReady);
+    return invalidator;
+  }
+
+  /** Like {@link #start}, for an invalidator that is not expected to become healthy yet. */
+  public static InvalidatorProcess startWithoutWaiting(
+      Path dir, String region, String namespace, String kafka, String redis, String... extras) {
+    InvalidatorProcess invalidator = new InvalidatorProcess(dir, Ports.free());
+    invalidator.closeIfFails(
+        () -> {
+          invalidator.configure(region, namespace, kafka, redis, extras);
+          invalidator.restartWithoutWaiting();
+        });
+    return invalidator;
+  }
+
+  public String adminUrl() {
+    return "http://" + Ports.HOST + ":" + adminPort;
+  }
+
+  /** The secret that the admin API accepts. */
+  public String token() {
+    return token;
+  }
+
+  public Path configFile() {
+    return data().resolve("invalidator.yml");
+  }
+
+  @Override
+  List<String> command() {
+    Path jar = Checkout.built("invalidator-service", "tidemark-invalidator.jar");
+    List<String> command = new ArrayList<>(List.of(JAVA, "-Xmx256m"));
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-jar", jar.toString(), "server", configFile().toString()));
+    return command;
+  }
+
+  @Override
+  boolean isReady() {
+    try {
+      HttpURLConnection health =
+          (HttpURLConnection)
+              URI.create(adminUrl() + "/healthcheck").toURL().openConnection(Proxy.NO_PROXY);
+      health.setConnectTimeout(HEALTH_TIMEOUT_MILLIS);
+      health.setReadTimeout(HEALTH_TIMEOUT_MILLIS);
+      try {
+        return health.getResponseCode() == HttpURLConnection.HTTP_OK;
+      } finally {
+        health.disconnect();
+      }
+    } catch (IOException notYet) {
+      return false;
+    }
+  }
+
+  private void configure(
+      String region, String namespace, String kafka, String redis, String... extras) {
+    StringBuilder yaml =
+        new StringBuilder(
+            CONFIG.formatted(
+                quote(region),
+                quote(namespace),
+                quote(kafka),
+                quote(redis),
+                quote(token),
+                Ports.HOST,
+                adminPort));
+    for (String extra : extras) {
+      if (extra.startsWith("-D") || extra.startsWith("-X")) {
+        jvmOptions.add(extra);
+      } else {
+        yaml.append(extra).append('\n');
+      }
+    }
+    Folders.write(configFile(), yaml.toString());
+  }
+
+  /** A JSON string is also a YAML string. */
+  private static String quote(String text) {
+    return TextNode.valueOf(text).toString();
+  }
+}
