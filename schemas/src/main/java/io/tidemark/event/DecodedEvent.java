@@ -1,0 +1,27 @@
+package io.tidemark.event;
+
+import io.tidemark.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one Kafka record says. Apply its targets even if it has problems: skipping a good target
+ * would leave stale data. Where the record holds several events, {@code id}, {@code source} and
+ * {@code reason} are the first of each. They are the producer's text, of any length.
+ *
+ * @param targets everything that was understood; the same bytes always give the same list
+ * @param problems why the record is malformed, in a few lines that are safe to log; empty for a
+ *     clean record, and never empty if {@code targets} is
+ */
+public record DecodedEvent(
+    List<Target> targets,
+    @Nullable String id,
+    @Nullable String source,
+    @Nullable String reason,
+    List<String> problems) {
+
+  public DecodedEvent {
+    targets = List.copyOf(targets);
+    problems = List.copyOf(problems);
+  }
+}

@@ -1,0 +1,123 @@
+package io.tidemark.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.tidemark.Invalidation;
+import io.tidemark.Target;
+import io.tidemark.Text;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes events in the one form that the JSON Schema describes, and reads every form whose meaning
+ * is plain.
+ */
+public final class EventCodec {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
+          .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
+          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+          // Python writes NaN. In a field that is ignored, it must not hide the targets after it.
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build();
+
+  private EventCodec() {}
+
+  /** The value of the Kafka record for {@code event}: compact JSON in UTF-8. */
+  public static byte[] encode(Invalidation event) {
+    var bytes = new ByteArrayOutputStream(128);
+    try (JsonGenerator json = JSON.createGenerator(bytes)) {
+      json.writeStartObject();
+      writeTargets(json, "tags", Target.Tag.class, event.targets());
+      writeTargets(json, "keys", Target.Key.class, event.targets());
+      writeTargets(json, "caches", Target.Cache.class, event.targets());
+      writeField(json, "id", event.id());
+      writeField(json, "source", event.source());
+      writeField(json, "reason", event.reason());
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Reads a Kafka record's value, of any size and with any content. Never throws. */
+  public static DecodedEvent decode(byte @Nullable [] value) {
+    var findings = new Findings();
+    if (value == null) {
+      findings.problem("the record has no value");
+      return findings.toEvent();
+    }
+    try (JsonParser json = JSON.createParser(value)) {
+      new EventReader(json, findings).readRecord();
+    } catch (IOException | RuntimeException e) {
+      findings.problem(unreadable(e));
+    }
+    return findings.toEvent();
+  }
+
+  private static String unreadable(Exception failure) {
+    if (failure instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
+      return "not JSON from line %s, column %s: %s"
+          .formatted(
+              syntax.getLocation().getLineNr(),
+              syntax.getLocation().getColumnNr(),
+              Text.quote(syntax.getOriginalMessage()));
+    }
+    return "not readable as JSON: " + Text.quote(String.valueOf(failure.getMessage()));
+  }
+
+  private static void writeTargets(
+      JsonGenerator json, String field, Class<? extends Target> kind, List<Target> targets)
+      throws IOException {
+    boolean any = false;
+    for (Target target : targets) {
+      if (kind.isInstance(target)) {
+        if (!any) {
+          json.writeArrayFieldStart(field);
+          any = true;
+        }
+        writeTarget(json, target);
+      }
+    }
+    if (any) {
+      json.writeEndArray();
+    }
+  }
+
+  private static void writeTarget(JsonGenerator json, Target target) throws IOException {
+    if (target instanceof Target.Tag tag) {
+      writeText(json, tag.name());
+    } else if (target instanceof Target.Cache cache) {
+      writeText(json, cache.name());
+    } else if (target instanceof Target.Key key) {
+      json.writeStartObject();
+      writeField(json, "cache", key.cache());
+      writeField(json, "key", key.key());
+      json.writeEndObject();
+    }
+  }
+
+  private static void writeField(JsonGenerator json, String field, @Nullable String text)
+      throws IOException {
+    if (text != null) {
+      json.writeFieldName(field);
+      writeText(json, text);
+    }
+  }
+
+  // writeString would spend 12 bytes on an emoji, where Invalidation's size limit counts 4.
+  private static void writeText(JsonGenerator json, String text) throws IOException {
+    byte[] utf8 = text.getBytes(UTF_8);
+    json.writeUTF8String(utf8, 0, utf8.length);
+  }
+}
