@@ -1,0 +1,261 @@
+package io.tidemark.publisher;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.kafka.clients.producer.ProducerConfig.BOOTSTRAP_SERVERS_CONFIG;
+
+import io.tidemark.Invalidation;
+import io.tidemark.KeyCodec;
+import io.tidemark.Namespace;
+import io.tidemark.Receipt;
+import io.tidemark.event.EventCodec;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes invalidations to every region. Publish after the write has committed. One instance
+ * serves all the threads of a service.
+ *
+ * <pre>{@code
+ * InvalidationPublisher publisher =
+ *     InvalidationPublisher.builder().kafka("localhost:9092").namespace("shop").build();
+ * Receipt receipt = publisher.invalidateTags("category:7").join();
+ * }</pre>
+ *
+ * <p>Publishing never waits for Kafka. The future completes when Kafka has acknowledged the event,
+ * or fails with a {@link PublishException} within the {@linkplain Builder#timeout timeout}.
+ * Cancelling it does not withdraw the event. Its callbacks may block, and may publish and wait. An
+ * empty or oversized event is the caller's mistake, and throws {@link IllegalArgumentException}.
+ */
+public final class InvalidationPublisher implements AutoCloseable {
+  private static final Duration START_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration STOP_GRACE = Duration.ofSeconds(2);
+
+  private final @Nullable String source;
+  private final Duration timeout;
+  private final Completions completions;
+  private final Backlog backlog;
+  private final Deadlines deadlines;
+  private final Sender sender;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private InvalidationPublisher(Builder settings, Namespace namespace, ProducerSource producers) {
+    String name = "tidemark-publisher-" + namespace;
+    Failures failures = new Failures(namespace.topic());
+    source = settings.source;
+    timeout = settings.timeout;
+    completions = new Completions(name + "-callback", Completions.MAX_THREADS);
+    backlog = new Backlog(settings.maxEvents, settings.maxBytes, completions, failures);
+    deadlines = new Deadlines(name + "-deadlines", backlog, failures, timeout);
+    sender = new Sender(name + "-sender", namespace, producers, backlog, failures);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Drops every entry, in any cache, that has one of these tags. */
+  public CompletableFuture<Receipt> invalidateTags(String... tags) {
+    return publish(Invalidation.builder().tags(tags).build());
+  }
+
+  /** Drops every entry, in any cache, that has one of these tags. */
+  public CompletableFuture<Receipt> invalidateTags(Collection<String> tags) {
+    return publish(Invalidation.builder().tags(tags).build());
+  }
+
+  /** Drops one entry, whose key is a string, an integer, a UUID or an enum. */
+  public CompletableFuture<Receipt> invalidateKey(String cache, Object key) {
+    return publish(Invalidation.builder().key(cache, key).build());
+  }
+
+  /** Drops one entry, whose key {@code codec} writes as the cache's readers do. */
+  public <K> CompletableFuture<Receipt> invalidateKey(
+      String cache, K key, KeyCodec<? super K> codec) {
+    return publish(Invalidation.builder().key(cache, key, codec).build());
+  }
+
+  /** Drops every entry of a cache. */
+  public CompletableFuture<Receipt> invalidateCache(String cache) {
+    return publish(Invalidation.builder().cache(cache).build());
+  }
+
+  /** Publishes one event, with a random id and this publisher's source unless it has its own. */
+  public CompletableFuture<Receipt> publish(Invalidation invalidation) {
+    Invalidation event = requireNonNull(invalidation, "invalidation is null");
+    if (event.id() == null) {
+      event = event.withId(randomId());
+    }
+    if (event.source() == null && source != null) {
+      event = event.withSource(source);
+    }
+    Publication publication = new Publication(EventCodec.encode(event));
+    backlog.add(publication);
+    return publication.future;
+  }
+
+  /** Closes, giving pending events the rest of their timeout. */
+  @Override
+  public void close() {
+    close(timeout);
+  }
+
+  /**
+   * Refuses new events, waits up to {@code patience} for pending ones, fails the rest and ends the
+   * publisher's threads. A callback that is still running two seconds later is interrupted. Only
+   * the first call does anything.
+   */
+  public void close(Duration patience) {
+    if (patience.isNegative()) {
+      throw new IllegalArgumentException("patience is negative: " + patience);
+    }
+    if (closed.compareAndSet(false, true)) {
+      backlog.close(patience.compareTo(timeout) < 0 ? patience : timeout);
+      deadlines.stop(STOP_GRACE);
+      sender.stop(STOP_GRACE);
+      completions.close(STOP_GRACE);
+    }
+  }
+
+  private void start() {
+    deadlines.start();
+    RuntimeException objection = sender.start(START_PATIENCE);
+    if (objection != null) {
+      close();
+      throw new IllegalArgumentException(
+          "Kafka refused the producer's properties: " + Failures.rootCause(objection), objection);
+    }
+  }
+
+  /** A version 4 UUID. Ids only label events, so they need no {@code SecureRandom}. */
+  private static String randomId() {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    long high = (random.nextLong() & ~0xF000L) | 0x4000L;
+    long low = (random.nextLong() >>> 2) | Long.MIN_VALUE;
+    return new UUID(high, low).toString();
+  }
+
+  /** Needs a {@link #namespace}, and either {@link #kafka} or a {@link #producer}. */
+  public static final class Builder {
+    private static final long LARGEST_EVENT_BYTES = 1 << 20;
+
+    private final Map<String, Object> properties = new TreeMap<>();
+    private @Nullable Producer<byte[], byte[]> producer;
+    private @Nullable Namespace namespace;
+    private @Nullable String source;
+    private Duration timeout = Duration.ofSeconds(30);
+    private int maxEvents = 100_000;
+    private long maxBytes = 32 << 20;
+
+    private Builder() {}
+
+    /** The bootstrap servers, as {@code host:port,host:port}. */
+    public Builder kafka(String bootstrapServers) {
+      return property(BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+    }
+
+    public Builder namespace(String namespace) {
+      this.namespace = new Namespace(requireNonNull(namespace, "namespace is null"));
+      return this;
+    }
+
+    /** Names this service in the events that it publishes. */
+    public Builder source(String source) {
+      // Refused here, or else every publish would be.
+      Invalidation.builder().tags("-").source(requireNonNull(source, "source is null")).build();
+      this.source = source;
+      return this;
+    }
+
+    /**
+     * Any property of Kafka's producer, such as those for SASL and TLS.
+     *
+     * @throws IllegalArgumentException if it would weaken {@code acks=all} or idempotence
+     */
+    public Builder property(String name, Object value) {
+      requireNonNull(name, "the name of a Kafka property is null");
+      requireNonNull(value, () -> "Kafka property " + name + " is null");
+      ProducerSettings.check(name, value);
+      properties.put(name, value);
+      return this;
+    }
+
+    /** Each entry as a {@link #property}. Takes a {@link java.util.Properties} too. */
+    public Builder properties(Map<?, ?> properties) {
+      properties.forEach((name, value) -> property(name.toString(), value));
+      return this;
+    }
+
+    /**
+     * Sends through your own producer, which the publisher does not close. It must have {@code
+     * acks=all}: with {@code acks=0} every future fails, and {@code acks=1} cannot be detected.
+     *
+     * <p>Events reach it from another thread. In a transaction, therefore, wait for each future
+     * before you commit, and use the receipts only after the commit.
+     */
+    public Builder producer(Producer<byte[], byte[]> producer) {
+      this.producer = requireNonNull(producer, "producer is null");
+      return this;
+    }
+
+    /** How long an event may wait for Kafka's acknowledgement: 30 s unless set. */
+    public Builder timeout(Duration timeout) {
+      if (timeout.compareTo(Duration.ofMillis(1)) < 0
+          || timeout.compareTo(Duration.ofDays(1)) > 0) {
+        throw new IllegalArgumentException("timeout must be from 1 ms to 1 day, but is " + timeout);
+      }
+      this.timeout = timeout;
+      return this;
+    }
+
+    /**
+     * How much may be waiting for Kafka before further events fail at once: 100,000 events or 32
+     * MiB unless set.
+     */
+    public Builder maxBacklog(int events, long bytes) {
+      if (events < 1 || bytes < LARGEST_EVENT_BYTES) {
+        throw new IllegalArgumentException(
+            "maxBacklog must hold 1 event and %s bytes, the largest event, but is %s and %s"
+                .formatted(LARGEST_EVENT_BYTES, events, bytes));
+      }
+      this.maxEvents = events;
+      this.maxBytes = bytes;
+      return this;
+    }
+
+    /**
+     * Returns a publisher, whether or not Kafka is up or its names resolve.
+     *
+     * @throws IllegalArgumentException if Kafka refuses the properties
+     */
+    public InvalidationPublisher build() {
+      if (namespace == null) {
+        throw new IllegalStateException("namespace is not set");
+      }
+      InvalidationPublisher publisher = new InvalidationPublisher(this, namespace, producers());
+      publisher.start();
+      return publisher;
+    }
+
+    private ProducerSource producers() {
+      if (producer == null) {
+        if (properties.getOrDefault(BOOTSTRAP_SERVERS_CONFIG, "").toString().isBlank()) {
+          throw new IllegalStateException("set kafka to the bootstrap servers, or pass a producer");
+        }
+        return new ProducerSource.Owned(ProducerSettings.of(properties, timeout));
+      }
+      if (!properties.isEmpty()) {
+        throw new IllegalStateException(
+            "producer is set, so these Kafka properties would be ignored: " + properties.keySet());
+      }
+      return new ProducerSource.Borrowed(producer);
+    }
+  }
+}

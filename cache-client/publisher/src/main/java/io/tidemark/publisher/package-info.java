@@ -1,0 +1,12 @@
+/**
+ * Publishes invalidations to Kafka. Start at {@link io.tidemark.publisher.InvalidationPublisher}.
+ *
+ * <p>An event passes through four threads, so that none can hold up the one before it. The caller
+ * encodes it and adds it to the {@code Backlog}. The {@code Sender} gives it to Kafka's producer,
+ * which may block. Kafka's I/O thread settles it, unless its deadline has. A thread of {@code
+ * Completions} completes its future, which runs the user's callbacks.
+ */
+@NullMarked
+package io.tidemark.publisher;
+
+import org.jspecify.annotations.NullMarked;
