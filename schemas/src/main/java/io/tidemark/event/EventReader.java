@@ -46,8 +46,7 @@ final class EventReader {
     try {
       for (String field = nextField(); field != null; field = nextField()) {
         switch (field) {
-          case "tags", "tag" ->
-              readNames("a tag", tag -> findings.target(() -> new Target.Tag(tag)));
+          case "tags", "tag" -> readNames("a tag", tag -> addTag(tag, loose));
           case "caches" -> readNames("a cache name", this::addWholeCache);
           case "cache" -> readNames("a cache name", loose.caches::add);
           case "keys", "key" -> readKeys(loose);
@@ -77,13 +76,26 @@ final class EventReader {
   private void finishEvent(CacheAndKeys loose) {
     if (loose.hasLooseKey) {
       addKeys(loose);
-    } else if (!loose.hasKeyField || loose.hasKeyObject) {
-      loose.caches.forEach(this::addWholeCache);
-    } else if (!loose.caches.isEmpty()) {
-      findings.problem(
-          "cache %s comes with a null or empty key list; to drop all of it, name it in \"caches\""
-              .formatted(Text.quote(loose.caches.get(0))));
+      return;
     }
+    if (loose.caches.isEmpty()) {
+      return;
+    }
+    if (loose.hasKeyField && !loose.hasKeyObject) {
+      unclearCache(loose, "comes with a null key or no keys, and was left alone");
+      return;
+    }
+    loose.caches.forEach(this::addWholeCache);
+    if (loose.hasTag || loose.hasKeyObject) {
+      // The wider reading covers the narrower one, so it cannot leave stale data.
+      unclearCache(loose, "may only say where the other targets are, but was dropped whole");
+    }
+  }
+
+  private void unclearCache(CacheAndKeys loose, String what) {
+    findings.problem(
+        "cache %s %s; to drop a whole cache, name it in \"caches\""
+            .formatted(Text.quote(loose.caches.get(0)), what));
   }
 
   private void readKeys(CacheAndKeys loose) throws IOException {
@@ -130,9 +142,9 @@ final class EventReader {
     if (hasCache) {
       addKeys(own);
     } else {
-      loose.hasLooseKey = true;
       loose.keys.addAll(own.keys);
     }
+    loose.hasLooseKey |= own.caches.isEmpty();
   }
 
   private void addKeys(CacheAndKeys found) {
@@ -158,6 +170,11 @@ final class EventReader {
         findings.target(() -> new Target.Key(cache, key));
       }
     }
+  }
+
+  private void addTag(String name, CacheAndKeys loose) {
+    loose.hasTag = true;
+    findings.target(() -> new Target.Tag(name));
   }
 
   private void addWholeCache(String name) {
@@ -236,6 +253,7 @@ final class EventReader {
   private static final class CacheAndKeys {
     final List<String> caches = new ArrayList<>();
     final List<String> keys = new ArrayList<>();
+    boolean hasTag;
     boolean hasKeyField;
     boolean hasKeyObject;
 
