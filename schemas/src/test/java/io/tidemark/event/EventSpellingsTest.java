@@ -119,7 +119,7 @@ class EventSpellingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"%s\n", "%s\r\n", "\uFEFF%s", " \t%s "})
+  @ValueSource(strings = {"%s\n", "%s\r\n", "\uFEFF%s", " \t%s ", "// note\n%s"})
   void whatSurroundsAnEventIsIgnoredButNotWhatSurroundsATag(String wrapping) {
     DecodedEvent event = decode(wrapping.formatted("{\"tags\":[\" a \"]}"));
 
