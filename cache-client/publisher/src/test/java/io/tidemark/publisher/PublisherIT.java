@@ -18,16 +18,16 @@ import java.security.Security;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.producer.Partitioner;
-import org.apache.kafka.common.Cluster;
-import org.apache.kafka.common.KafkaException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -159,13 +159,14 @@ class PublisherIT {
   void aNameThatDoesNotResolveAtStartIsAnOutage() throws IOException {
     createTopic();
     Path hosts = Files.writeString(Path.of(System.getProperty("jdk.net.hosts.file")), "");
-    var named = builder().kafka(broker.bootstrap().replace("127.0.0.1", "kafka.test"));
+    String host = namespace + ".test"; // New, so that the JVM has no address cached for it.
+    var named = builder().kafka(broker.bootstrap().replace("127.0.0.1", host));
     try (var patient = named.build();
         var impatient = named.timeout(Duration.ofMillis(300)).build()) {
       var waiting = patient.invalidateTags("a");
       failureOf(impatient.invalidateTags("b")).hasMessageContaining("No resolvable bootstrap");
 
-      Files.writeString(hosts, "127.0.0.1 kafka.test\n");
+      Files.writeString(hosts, "127.0.0.1 " + host + "\n");
       assertThat(resultOf(waiting).offset()).isZero();
     }
   }
