@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -25,9 +27,12 @@ final class Backlog {
   private final Condition allSettled = lock.newCondition();
   private final Set<Publication> unsent = new LinkedHashSet<>();
   private final Set<Publication> unsettled = new LinkedHashSet<>();
-  private int events;
-  private long bytes;
   private boolean closed;
+
+  // Raised under the lock and lowered without it: a callback thread that waited for the lock would
+  // look blocked, and cause another to be started.
+  private final AtomicInteger events = new AtomicInteger();
+  private final AtomicLong bytes = new AtomicLong();
 
   Backlog(int maxEvents, long maxBytes, Completions completions, Failures failures) {
     this.maxEvents = maxEvents;
@@ -43,11 +48,11 @@ final class Backlog {
     try {
       if (closed) {
         refusal = failures::closed;
-      } else if (events >= maxEvents || event.value.length > maxBytes - bytes) {
+      } else if (events.get() >= maxEvents || event.value.length > maxBytes - bytes.get()) {
         refusal = () -> failures.backlogFull(maxEvents, maxBytes);
       } else {
-        events++;
-        bytes += event.value.length;
+        events.incrementAndGet();
+        bytes.addAndGet(event.value.length);
         unsent.add(event);
         unsettled.add(event);
         added.signal();
@@ -129,23 +134,14 @@ final class Backlog {
       // The event keeps its room while it waits for a thread, which bounds that queue too.
       completions.execute(
           () -> {
-            release(event);
+            events.decrementAndGet();
+            bytes.addAndGet(-event.value.length);
             completeFuture.run();
           },
           event.fromCallback);
       if (unsettled.isEmpty()) {
         allSettled.signalAll();
       }
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private void release(Publication event) {
-    lock.lock();
-    try {
-      events--;
-      bytes -= event.value.length;
     } finally {
       lock.unlock();
     }

@@ -103,7 +103,10 @@ final class Completions {
       return;
     }
     if (free.get() > 0) {
-      queued.signal();
+      // A free thread that is awake is on its way to the queue, and recruits the next itself.
+      if (free.get() == lock.getWaitQueueLength(queued)) {
+        queued.signal();
+      }
     } else if (threads.size() < maxThreads || !awaited.isEmpty() || closed) {
       Thread worker = new Worker(this::work, threadName);
       worker.start();
