@@ -16,9 +16,9 @@ public record Receipt(Namespace namespace, int partition, long offset, long fing
   /** The low bits count records, so that a table indexed by them forgets the oldest first. */
   public static final int COUNTER_BITS = 18;
 
-  private static final int RADIX = 36;
+  private static final int RADIX = 16;
   private static final Pattern FORMAT =
-      Pattern.compile("1~([^~]{1,200})~(\\d{1,9})~(-1|\\d{1,18})~([0-9a-z]{1,13})");
+      Pattern.compile("1~(" + Namespace.PATTERN + ")~(\\d{1,9})~(-1|\\d{1,18})~([0-9a-f]{1,16})");
 
   /** The receipt for a Kafka record, the same from its producer and from a consumer. */
   public static Receipt of(

@@ -6,6 +6,7 @@ import static org.apache.kafka.clients.producer.ProducerConfig.BOOTSTRAP_SERVERS
 import io.tidemark.Invalidation;
 import io.tidemark.KeyCodec;
 import io.tidemark.Namespace;
+import io.tidemark.Publisher;
 import io.tidemark.Receipt;
 import io.tidemark.event.EventCodec;
 import java.time.Duration;
@@ -34,10 +35,11 @@ import org.jspecify.annotations.Nullable;
  * Cancelling it does not withdraw the event. Its callbacks may block, and may publish and wait. An
  * empty or oversized event is the caller's mistake, and throws {@link IllegalArgumentException}.
  */
-public final class InvalidationPublisher implements AutoCloseable {
+public final class InvalidationPublisher implements Publisher, AutoCloseable {
   private static final Duration START_PATIENCE = Duration.ofSeconds(5);
   private static final Duration STOP_GRACE = Duration.ofSeconds(2);
 
+  private final Namespace namespace;
   private final @Nullable String source;
   private final Duration timeout;
   private final Completions completions;
@@ -49,6 +51,7 @@ public final class InvalidationPublisher implements AutoCloseable {
   private InvalidationPublisher(Builder settings, Namespace namespace, ProducerSource producers) {
     String name = "tidemark-publisher-" + namespace;
     Failures failures = new Failures(namespace.topic());
+    this.namespace = namespace;
     source = settings.source;
     timeout = settings.timeout;
     completions = new Completions(name + "-callback", Completions.MAX_THREADS);
@@ -59,6 +62,11 @@ public final class InvalidationPublisher implements AutoCloseable {
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  @Override
+  public Namespace namespace() {
+    return namespace;
   }
 
   /** Drops every entry, in any cache, that has one of these tags. */
@@ -88,6 +96,7 @@ public final class InvalidationPublisher implements AutoCloseable {
   }
 
   /** Publishes one event, with a random id and this publisher's source unless it has its own. */
+  @Override
   public CompletableFuture<Receipt> publish(Invalidation invalidation) {
     Invalidation event = requireNonNull(invalidation, "invalidation is null");
     if (event.id() == null) {
