@@ -1,0 +1,24 @@
+package io.tidemark.redis;
+
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** What differs between a single primary, with or without Sentinel, and a Cluster. */
+interface Deployment extends AutoCloseable {
+  /** One multiplexed connection, routed to whichever primary holds a command's keys. */
+  record Connection(
+      RedisClusterAsyncCommands<byte[], byte[]> commands,
+      Supplier<List<RedisClusterAsyncCommands<byte[], byte[]>>> primaries,
+      Runnable closer) {}
+
+  /** Finds the current primaries and connects. Blocks. */
+  Connection connect();
+
+  CompletableFuture<? extends StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,130 @@
+package io.tidemark.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.ClientOptions.DisconnectedBehavior;
+import io.lettuce.core.RedisConnectionException;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Delay;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a Redis deployment of any kind, on which nothing waits without bound. Every
+ * command times out, and while the link is down it fails at once.
+ *
+ * <p>One owner calls {@link #connect}, and {@link #disconnect} when Redis stops answering or is no
+ * longer the primary; the next {@code connect} looks for the primary again. Any thread may send
+ * commands.
+ */
+public final class RedisLink implements AutoCloseable {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+  private static final int MAX_COMMANDS_IN_FLIGHT = 50_000;
+
+  private final RedisAddress address;
+  private final Discovery discovery;
+  private volatile @Nullable Deployment deployment;
+  private volatile Deployment.@Nullable Connection connection;
+
+  public RedisLink(RedisAddress address, SslOptions tls, Duration commandTimeout) {
+    this.address = address;
+    ClientResources resources =
+        ClientResources.builder()
+            .ioThreadPoolSize(2)
+            .computationThreadPoolSize(2)
+            .threadFactoryProvider(pool -> new DefaultThreadFactory("tidemark-" + pool, true))
+            .reconnectDelay(
+                Delay.exponential(Duration.ofMillis(10), Duration.ofSeconds(1), 2, MILLISECONDS))
+            .build();
+    ClientOptions options =
+        ClientOptions.builder()
+            .disconnectedBehavior(DisconnectedBehavior.REJECT_COMMANDS)
+            .requestQueueSize(MAX_COMMANDS_IN_FLIGHT)
+            .timeoutOptions(TimeoutOptions.enabled(commandTimeout))
+            .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build())
+            .sslOptions(tls)
+            .build();
+    this.discovery = new Discovery(resources, options, CONNECT_TIMEOUT);
+  }
+
+  public RedisAddress address() {
+    return address;
+  }
+
+  /** Blocks until connected, or throws. Does nothing if already connected. */
+  public synchronized void connect() {
+    if (connection == null) {
+      Deployment known = deployment;
+      if (known == null) {
+        known = discovery.discover(address);
+        deployment = known;
+      }
+      connection = known.connect();
+    }
+  }
+
+  public synchronized void disconnect() {
+    Deployment.Connection old = connection;
+    connection = null;
+    if (old != null) {
+      old.closer().run();
+    }
+  }
+
+  public boolean isConnected() {
+    return connection != null;
+  }
+
+  /** Meaningful once connected. */
+  public boolean isCluster() {
+    return deployment instanceof Cluster;
+  }
+
+  /** A name for the primary that holds {@code key}. */
+  public String nodeOf(byte[] key) {
+    return deployment instanceof Cluster cluster ? cluster.nodeOf(key) : "primary";
+  }
+
+  public RedisClusterAsyncCommands<byte[], byte[]> commands() {
+    return connected(connection).commands();
+  }
+
+  /** Commands for each primary alone, as SCAN needs. */
+  public List<RedisClusterAsyncCommands<byte[], byte[]>> primaries() {
+    return connected(connection).primaries().get();
+  }
+
+  /**
+   * Starts listening on a connection of its own. {@code listener} gets each channel and message, on
+   * an I/O thread.
+   */
+  public Subscription subscribe(List<byte[]> channels, BiConsumer<byte[], byte[]> listener) {
+    return new Subscription(connected(deployment).connectPubSub(), channels, listener);
+  }
+
+  private <T> T connected(@Nullable T part) {
+    if (part == null) {
+      throw new RedisConnectionException("not connected to Redis at " + address);
+    }
+    return part;
+  }
+
+  @Override
+  public synchronized void close() {
+    disconnect();
+    Deployment known = deployment;
+    if (known != null) {
+      known.close();
+    }
+    discovery.resources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
+  }
+}
