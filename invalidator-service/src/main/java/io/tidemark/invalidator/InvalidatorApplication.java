@@ -1,0 +1,62 @@
+package io.tidemark.invalidator;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.dropwizard.configuration.EnvironmentVariableSubstitutor;
+import io.dropwizard.configuration.SubstitutingSourceProvider;
+import io.dropwizard.core.Application;
+import io.dropwizard.core.setup.Bootstrap;
+import io.dropwizard.core.setup.Environment;
+import io.tidemark.invalidator.admin.Connectors;
+import io.tidemark.invalidator.admin.TokenFilter;
+import jakarta.servlet.DispatcherType;
+import java.util.EnumSet;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Run it with {@code server FILE}, or validate a configuration with {@code check FILE}. */
+public final class InvalidatorApplication extends Application<InvalidatorConfiguration> {
+  public static void main(String[] args) throws Exception {
+    new InvalidatorApplication().run(args);
+  }
+
+  @Override
+  public String getName() {
+    return "tidemark-invalidator";
+  }
+
+  @Override
+  public void initialize(Bootstrap<InvalidatorConfiguration> bootstrap) {
+    bootstrap.setConfigurationSourceProvider(
+        new SubstitutingSourceProvider(
+            bootstrap.getConfigurationSourceProvider(), new EnvironmentVariableSubstitutor(true)));
+    bootstrap.getObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+    bootstrap.getObjectMapper().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  }
+
+  @Override
+  public void run(InvalidatorConfiguration configuration, Environment environment) {
+    quietenClients();
+    Connectors.bindToLoopbackByDefault(configuration.getServerFactory());
+    environment.jersey().disable();
+    environment
+        .admin()
+        .addFilter("tokens", new TokenFilter(configuration.tokens()))
+        .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+    Pipeline.install(configuration, environment);
+    LoggerFactory.getLogger(InvalidatorApplication.class)
+        .info(
+            "Serving namespace {} in region {}", configuration.namespace(), configuration.region());
+  }
+
+  /** In an outage these log every retry. The workers report it once, with its cause. */
+  private static void quietenClients() {
+    for (String name : List.of("org.apache.kafka", "io.lettuce")) {
+      if (LoggerFactory.getLogger(name) instanceof Logger logger && logger.getLevel() == null) {
+        logger.setLevel(Level.ERROR);
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.tidemark.invalidator;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.dropwizard.util.DataSize;
+import io.dropwizard.util.DataSizeUnit;
+import io.dropwizard.validation.MinDataSize;
+import io.dropwizard.validation.selfvalidating.SelfValidating;
+import io.dropwizard.validation.selfvalidating.SelfValidation;
+import io.dropwizard.validation.selfvalidating.ViolationCollector;
+import io.lettuce.core.SslOptions;
+import io.tidemark.protocol.Layout;
+import io.tidemark.redis.RedisAddress;
+import io.tidemark.redis.RedisLink;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import java.io.File;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code redis} section of the configuration. */
+@SelfValidating
+public final class RedisSettings {
+  @JsonProperty private @Nullable String uri;
+
+  /** PEM files, for {@code rediss://} with a private authority or a client certificate. */
+  @JsonProperty private @Nullable File caFile;
+
+  @JsonProperty private @Nullable File certFile;
+  @JsonProperty private @Nullable File keyFile;
+
+  @JsonProperty
+  @Min(1)
+  @Max(Layout.MAX_BUCKETS)
+  private @Nullable Integer buckets;
+
+  @JsonProperty
+  @NotNull
+  @MinDataSize(value = 64, unit = DataSizeUnit.KIBIBYTES)
+  private DataSize maxLogSize = DataSize.mebibytes(64);
+
+  @JsonIgnore
+  @SelfValidation
+  public void validate(ViolationCollector violations) {
+    try {
+      RedisAddress.parse(Objects.toString(uri, ""));
+    } catch (IllegalArgumentException e) {
+      violations.addViolation("uri", "is " + e.getMessage());
+    }
+    if ((certFile == null) != (keyFile == null)) {
+      violations.addViolation("certFile", "and keyFile go together");
+    }
+    if (!Stream.of(caFile, certFile, keyFile).filter(Objects::nonNull).allMatch(File::canRead)) {
+      violations.addViolation("caFile, certFile and keyFile must be readable files");
+    }
+  }
+
+  RedisLink newLink(Duration commandTimeout) {
+    SslOptions.Builder tls = SslOptions.builder();
+    if (caFile != null) {
+      tls.trustManager(caFile);
+    }
+    if (certFile != null && keyFile != null) {
+      tls.keyManager(certFile, keyFile, null);
+    }
+    return new RedisLink(RedisAddress.parse(Objects.toString(uri)), tls.build(), commandTimeout);
+  }
+
+  @Nullable Integer buckets() {
+    return buckets;
+  }
+
+  long maxLogBytes() {
+    return maxLogSize.toBytes();
+  }
+}

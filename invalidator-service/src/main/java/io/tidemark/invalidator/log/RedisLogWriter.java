@@ -1,0 +1,106 @@
+package io.tidemark.invalidator.log;
+
+import static io.tidemark.redis.Script.number;
+
+import io.lettuce.core.RedisException;
+import io.tidemark.invalidator.source.Checkpoint;
+import io.tidemark.protocol.Frame;
+import io.tidemark.protocol.LogKeys;
+import io.tidemark.protocol.TargetId;
+import io.tidemark.redis.RedisLink;
+import io.tidemark.redis.Replies;
+import io.tidemark.redis.Script;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs {@code append.lua}. It owns its link, and looks for the primary again after any failure. */
+public final class RedisLogWriter implements LogWriter {
+  private static final Script<List<Object>> APPEND =
+      Script.returningList(RedisLogWriter.class, "append.lua");
+
+  /** A single primary gains nothing from more than one bucket, and each costs the purge. */
+  private static final int SINGLE_PRIMARY_BUCKETS = 1;
+
+  private static final int CLUSTER_BUCKETS = 32;
+  private static final byte[] NO_LOG = {};
+  private static final byte[] NEVER_MATCHES = {0};
+
+  private final RedisLink redis;
+  private final LogKeys keys;
+  private final long maxBytes;
+  private final @Nullable Integer buckets;
+  private long newestSeq;
+
+  /** With {@code buckets} null, a new log gets the number that suits the deployment. */
+  public RedisLogWriter(RedisLink redis, LogKeys keys, long maxBytes, @Nullable Integer buckets) {
+    this.redis = redis;
+    this.keys = keys;
+    this.maxBytes = maxBytes;
+    this.buckets = buckets;
+  }
+
+  @Override
+  public Outcome inspect() {
+    return run(NEVER_MATCHES, NO_LOG, List.of(), List.of(), 0, false);
+  }
+
+  @Override
+  public Outcome append(Checkpoint expected, Batch batch, long vouch) {
+    byte[] next = batch.checkpoint().encode();
+    return run(expected.encode(), next, batch.targets(), batch.events(), vouch, false);
+  }
+
+  @Override
+  public Outcome open(@Nullable Checkpoint expected, Checkpoint start) {
+    byte[] found = expected == null ? NO_LOG : expected.encode();
+    return run(found, start.encode(), List.of(), List.of(), 0, true);
+  }
+
+  private Outcome run(
+      byte[] expected,
+      byte[] checkpoint,
+      List<TargetId> targets,
+      List<Long> events,
+      long vouch,
+      boolean opening) {
+    try {
+      redis.connect();
+      List<byte[]> arguments =
+          new ArrayList<>(
+              List.of(
+                  expected,
+                  checkpoint,
+                  Frame.body(targets, events),
+                  number(vouch),
+                  number(newestSeq),
+                  number(opening ? bucketsOfNewLog() : 0),
+                  number(maxBytes),
+                  keys.frames(redis.address().database())));
+      targets.stream().filter(TargetId::isCache).map(TargetId::bytes).forEach(arguments::add);
+      return outcome(Replies.await(APPEND.run(redis, List.of(keys.head(), keys.log()), arguments)));
+    } catch (RedisException e) {
+      redis.disconnect();
+      throw e;
+    }
+  }
+
+  private Outcome outcome(List<Object> reply) {
+    long seq = (Long) reply.get(1);
+    byte[] checkpoint = (byte[]) reply.get(3);
+    newestSeq = Math.max(newestSeq, seq);
+    return new Outcome(
+        (Long) reply.get(0) == 1,
+        seq,
+        (Long) reply.get(2),
+        checkpoint.length == 0 ? null : Checkpoint.decode(ByteBuffer.wrap(checkpoint)));
+  }
+
+  private int bucketsOfNewLog() {
+    if (buckets != null) {
+      return buckets;
+    }
+    return redis.isCluster() ? CLUSTER_BUCKETS : SINGLE_PRIMARY_BUCKETS;
+  }
+}

@@ -1,0 +1,123 @@
+package io.tidemark.invalidator.purge;
+
+import static io.tidemark.redis.Script.number;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import io.lettuce.core.RedisException;
+import io.tidemark.invalidator.purge.BucketScripts.Reply;
+import io.tidemark.invalidator.work.Job;
+import io.tidemark.protocol.Head;
+import io.tidemark.protocol.Layout;
+import io.tidemark.protocol.LogKeys;
+import io.tidemark.redis.LogReader;
+import io.tidemark.redis.RedisLink;
+import io.tidemark.redis.RedisLogReader;
+import io.tidemark.redis.Replies;
+import io.tidemark.redis.Script;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one pass after another, each up to where the log stood a moment before. */
+public final class Purger implements Job {
+  private static final Logger LOG = LoggerFactory.getLogger(Purger.class);
+  private static final Script<Long> PURGED = Script.returningNumber(Purger.class, "purged.lua");
+
+  /** However long the delay, buckets are looked at this often, and reborn if they have gone. */
+  private static final Duration MAX_REST = Duration.ofMillis(500);
+
+  private final RedisLink redis;
+  private final LogKeys keys;
+  private final LogReader log;
+  private final PurgeLease lease;
+  private final PurgeSettings settings;
+  private final Counter unlinked;
+  private @Nullable Layout layout;
+
+  /** The head that passes go up to, and the one that takes its place when old enough. */
+  private @Nullable Head goal;
+
+  private @Nullable Head nextGoal;
+  private long nextGoalDue;
+
+  public Purger(
+      RedisLink redis,
+      LogKeys keys,
+      PurgeLease lease,
+      PurgeSettings settings,
+      MetricRegistry metrics) {
+    this.redis = redis;
+    this.keys = keys;
+    this.log = new RedisLogReader(redis, keys);
+    this.lease = lease;
+    this.settings = settings;
+    this.unlinked = metrics.counter("tidemark.purge.unlinked");
+  }
+
+  @Override
+  public void step() throws InterruptedException {
+    long rest = Math.min(settings.delay().toNanos(), MAX_REST.toNanos());
+    long started = System.nanoTime();
+    try {
+      redis.connect();
+      Head head = log.head();
+      if (head != null) {
+        purge(chooseGoal(head, started), head);
+      }
+    } catch (PurgeLease.LostException e) {
+      LOG.trace("Another replica is purging", e);
+    } catch (RedisException e) {
+      redis.disconnect();
+      throw e;
+    }
+    NANOSECONDS.sleep(started + rest - System.nanoTime());
+  }
+
+  private Head chooseGoal(Head head, long now) {
+    if (goal == null || nextGoal == null || nextGoal.opened() != head.opened()) {
+      goal = head;
+    } else if (now - nextGoalDue >= 0) {
+      goal = nextGoal;
+    } else {
+      return goal;
+    }
+    nextGoal = head;
+    nextGoalDue = now + settings.delay().toNanos();
+    return goal;
+  }
+
+  private void purge(Head upTo, Head head) {
+    lease.hold();
+    if (layout == null || layout.buckets().size() != head.buckets()) {
+      layout = new Layout(keys.namespace(), head.buckets());
+    }
+    SetWalker walker = new SetWalker(redis, settings.concurrency(), lease::hold);
+    Collection<Reply> buckets =
+        new Pass(log, layout, new BucketScripts(redis), walker, unlinked)
+            .run(upTo, head, lease::hold);
+
+    long oldestMark = buckets.stream().mapToLong(Reply::mark).min().orElseThrow();
+    if (oldestMark > 0) { // A bucket that was superseded mid-pass has not told us its mark.
+      boolean trusted = buckets.stream().allMatch(Reply::trusted);
+      Replies.await(
+          PURGED.run(
+              redis,
+              List.of(keys.head()),
+              List.of(number(head.opened()), number(oldestMark), number(trusted ? 1 : 0))));
+    }
+  }
+
+  @Override
+  public void finish() {
+    try {
+      lease.release();
+    } catch (RedisException e) {
+      LOG.debug("The purge lease is left to expire", e);
+    }
+  }
+}

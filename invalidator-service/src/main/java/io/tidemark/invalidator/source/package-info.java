@@ -1,0 +1,5 @@
+/** Reading events from Kafka, and knowing how far they go. */
+@NullMarked
+package io.tidemark.invalidator.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+#!lua flags=allow-oom
+-- Drains one page of a detached index. Returns how many entries it unlinked.
+-- The threshold comes from the bucket, so a late or repeated page does no harm.
+-- use formats
+local pending, detached, live = KEYS[1], KEYS[2], KEYS[3] -- then the page's entries
+local target = ARGV[1]
+
+local threshold = tonumber(redis.call('HGET', pending, target))
+if not threshold then return 0 end
+
+local member_start = #pending - #'pending' + 1
+local page, older, newer = {}, {}, {}
+for i = 4, #KEYS do
+  local member = KEYS[i]:sub(member_start)
+  page[#page + 1] = member
+  if read_entry(KEYS[i]) < threshold then
+    older[#older + 1] = KEYS[i]
+  else
+    newer[#newer + 1] = member
+  end
+end
+
+local unlinked = #older > 0 and redis.call('UNLINK', unpack(older)) or 0
+if #newer > 0 then redis.call('SADD', live, unpack(newer)) end
+if #page > 0 then redis.call('SREM', detached, unpack(page)) end
+if redis.call('EXISTS', detached) == 0 then redis.call('HDEL', pending, target) end
+return unlinked
