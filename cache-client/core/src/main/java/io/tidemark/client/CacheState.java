@@ -1,0 +1,102 @@
+package io.tidemark.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidemark.KeyCodec;
+import io.tidemark.Target;
+import io.tidemark.client.log.LogSync;
+import io.tidemark.client.store.Leases;
+import io.tidemark.client.store.SharedStore.Write;
+import io.tidemark.protocol.TargetId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** What the reads of one cache share. */
+final class CacheState<K, V> {
+  final Instance instance;
+  final CacheSettings settings;
+  final CacheObserver observer;
+  final Copies<V> copies;
+  final Shield shield;
+
+  /** L1. Copies carry their own expiry, so that a hit reads the clock once. */
+  final Cache<K, Copy<V>> local;
+
+  final ConcurrentMap<TargetId, Flight<K, V>> flights = new ConcurrentHashMap<>();
+
+  private final KeyCodec<? super K> keyCodec;
+
+  CacheState(
+      Instance instance, CacheSettings settings, KeyCodec<? super K> keys, ValueCodec<V> values) {
+    this.instance = instance;
+    this.settings = settings;
+    this.keyCodec = keys;
+    this.observer = instance.observerOf(settings.name(), keys);
+    this.copies = new Copies<>(settings, values, observer);
+    this.shield = new Shield(settings, instance.timers, observer);
+    // Caffeine's upkeep takes microseconds; handing it to another thread would cost more.
+    Caffeine<Object, Object> builder = Caffeine.newBuilder().executor(Runnable::run);
+    this.local =
+        settings.localMaxEntries() >= 0
+            ? builder.maximumSize(settings.localMaxEntries()).build()
+            : builder
+                .maximumWeight(settings.localMaxBytes())
+                .<K, Copy<V>>weigher((key, copy) -> copy.weight)
+                .build();
+  }
+
+  Target.Key target(K key) {
+    return new Target.Key(settings.name(), keyCodec.toText(requireNonNull(key, "key")));
+  }
+
+  /** Whether a read at {@code now} may return {@code copy}, expiry aside. */
+  boolean trusts(Copy<V> copy, long now) {
+    return instance.applied.spares(copy)
+        && (instance.sync.bounds(copy, now) || settings.serveWhileBlind());
+  }
+
+  /** Whether {@code copy} is trusted, and expired for less than {@code graceNanos} if at all. */
+  boolean serves(Copy<V> copy, long now, long graceNanos) {
+    return !copy.isExpired(now - graceNanos) && trusts(copy, now);
+  }
+
+  /** Puts a loaded value in L1, and its entry in {@code writes}, unless it has been invalidated. */
+  void keep(K key, Copies.Loaded<V> loaded, List<Write> writes) {
+    Copy<V> copy = loaded.copy();
+    long now = instance.now();
+    if (!instance.applied.recheck(copy)) {
+      observer.incident(CacheObserver.Incident.FILL_REFUSED);
+    } else if (!copy.isExpired(now)) {
+      local.put(key, copy);
+      LogSync.Region region = instance.sync.region();
+      if (loaded.storable() && region != null) {
+        writes.add(copies.toWrite(loaded, region.clock(), now));
+      }
+    }
+  }
+
+  CompletableFuture<Void> store(List<Write> writes, Leases.Lease lease) {
+    return instance
+        .store
+        .store(writes, lease)
+        .thenAccept(
+            refused -> {
+              for (int i = 0; i < refused; i++) {
+                observer.incident(CacheObserver.Incident.FILL_REFUSED);
+              }
+            });
+  }
+
+  /** Frees the copies that nobody has asked for since they expired or were invalidated. */
+  void tidy() {
+    long now = instance.now();
+    local
+        .asMap()
+        .values()
+        .removeIf(copy -> now - copy.keepUntil >= 0 || !instance.applied.recheck(copy));
+  }
+}

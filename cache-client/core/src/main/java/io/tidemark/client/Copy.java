@@ -1,0 +1,92 @@
+package io.tidemark.client;
+
+import io.tidemark.client.log.Stamped;
+import io.tidemark.protocol.TargetId;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A value in this process, with its lifetime on the local clock. */
+final class Copy<V> extends Stamped {
+  /** What is held: the value, or its bytes where each reader gets an object of its own. */
+  record Content<V>(@Nullable V value, @Nullable Decoder<V> decoder, int weight) {}
+
+  interface Decoder<V> {
+    V decode();
+  }
+
+  /**
+   * @param keepUntil the end of this copy, which is after {@code expiresAt} if it may be served
+   *     stale and before it if L1 has a shorter TTL
+   */
+  record Life(long loadedAt, long expiresAt, long keepUntil, long loadNanos) {}
+
+  /** The chance of a refresh earlier than this many load times is one in 500 million. */
+  private static final int EARLIEST_REFRESH = 20;
+
+  /** What a refresh takes besides its load: Redis, and the granularity of {@code loadNanos}. */
+  private static final long REFRESH_OVERHEAD_NANOS = 5_000_000;
+
+  private static final long CLOCK_SLACK_NANOS = 20_000_000;
+
+  private final @Nullable V shared;
+  private final @Nullable Decoder<V> decoder;
+  final int weight;
+  final long expiresAt;
+  final long keepUntil;
+  private final long refreshNanos;
+
+  /** Until then the copy is simply fresh, and a hit need think about nothing else. */
+  volatile long quietUntil;
+
+  Copy(
+      Content<V> content,
+      List<TargetId> targets,
+      long stamp,
+      long mark,
+      Life life,
+      boolean refreshesEarly) {
+    super(targets, stamp, mark, life.loadedAt);
+    this.shared = content.value;
+    this.decoder = content.decoder;
+    this.weight = content.weight;
+    this.expiresAt = life.expiresAt;
+    this.keepUntil = life.keepUntil;
+    this.refreshNanos = life.loadNanos + REFRESH_OVERHEAD_NANOS;
+    // Never in the first half of its life, or a slow source would be read without a break.
+    long lifespan = Math.max(0, expiresAt - life.loadedAt - life.loadNanos);
+    long lead = Math.min(EARLIEST_REFRESH * refreshNanos, lifespan / 2);
+    stayQuietUntil(refreshesEarly ? expiresAt - lead : expiresAt);
+  }
+
+  @Nullable V value() {
+    return decoder == null ? shared : decoder.decode();
+  }
+
+  boolean isExpired(long now) {
+    return now - expiresAt >= 0;
+  }
+
+  /** Whether it expires later, by more than two conversions of one time can differ. */
+  boolean outlasts(long expiry) {
+    return expiresAt - expiry > CLOCK_SLACK_NANOS;
+  }
+
+  /**
+   * XFetch (Vattani, Chierichetti and Lowenstein, 2015): each reader pretends that it is later by a
+   * random multiple of the load time, so the hotter a key, the earlier one of them refreshes it.
+   */
+  boolean isDue(long now) {
+    return now - quietUntil >= 0
+        && isExpired(now + (long) (refreshNanos * ThreadLocalRandom.current().nextExponential()));
+  }
+
+  /** Another instance is refreshing it, or a refresh has just failed. */
+  void postponeRefresh(long now) {
+    stayQuietUntil(now + refreshNanos / 4);
+  }
+
+  private void stayQuietUntil(long time) {
+    quietUntil = time + Math.min(0, Math.min(expiresAt - time, keepUntil - time));
+  }
+}

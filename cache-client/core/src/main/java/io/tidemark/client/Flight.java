@@ -1,0 +1,69 @@
+package io.tidemark.client;
+
+import io.tidemark.client.CacheObserver.Result;
+import io.tidemark.client.store.Cell;
+import io.tidemark.protocol.TargetId;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to get a key from L2 or the source. One caller leads it, and others wait for it. */
+final class Flight<K, V> {
+  /**
+   * How a flight ended. With neither a copy nor a failure, it was given up.
+   *
+   * @param goodAt the copy suits any read that began before this local time, even if it has been
+   *     invalidated since
+   * @param shared false if the outcome concerns the leader alone, and the others must try again
+   */
+  record Outcome<V>(
+      @Nullable Copy<V> copy,
+      @Nullable Throwable failure,
+      Result source,
+      long goodAt,
+      boolean shared) {
+    static <V> Outcome<V> givenUp() {
+      return new Outcome<>(null, null, Result.MISS, 0, false);
+    }
+
+    static <V> Outcome<V> failed(Throwable failure, boolean shared) {
+      return new Outcome<>(null, failure, Result.FAILURE, 0, shared);
+    }
+  }
+
+  final K key;
+  final Cell cell;
+  final Fill<K, V> leader;
+  final CompletableFuture<Outcome<V>> outcome = new CompletableFuture<>();
+
+  /** The copy that is due for replacement, if this is a refresh and its caller has a value. */
+  final @Nullable Copy<V> refreshes;
+
+  /** An expired copy to fall back on. */
+  volatile @Nullable Copy<V> stale;
+
+  private final CacheState<K, V> cache;
+  private final AtomicBoolean joined = new AtomicBoolean();
+
+  Flight(
+      CacheState<K, V> cache, K key, TargetId id, Fill<K, V> leader, @Nullable Copy<V> refreshes) {
+    this.cache = cache;
+    this.key = key;
+    this.cell = new Cell(id);
+    this.leader = leader;
+    this.refreshes = refreshes;
+  }
+
+  /** Should the leader's thread die without a word, those who wait go on without it. */
+  void join() {
+    if (joined.compareAndSet(false, true)) {
+      long patience = 4 * cache.settings.loadTimeout().toNanos();
+      cache.instance.timers.unless(outcome, patience, () -> land(Outcome.givenUp()));
+    }
+  }
+
+  void land(Outcome<V> result) {
+    cache.flights.remove(cell.key(), this);
+    outcome.complete(result);
+  }
+}

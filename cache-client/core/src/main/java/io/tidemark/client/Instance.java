@@ -1,0 +1,227 @@
+package io.tidemark.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.tidemark.Invalidation;
+import io.tidemark.KeyCodec;
+import io.tidemark.Namespace;
+import io.tidemark.Publisher;
+import io.tidemark.Receipt;
+import io.tidemark.client.log.AppliedLog;
+import io.tidemark.client.log.Follower;
+import io.tidemark.client.log.LogSync;
+import io.tidemark.client.store.Buckets;
+import io.tidemark.client.store.Leases;
+import io.tidemark.client.store.SharedStore;
+import io.tidemark.client.store.Timers;
+import io.tidemark.protocol.LogKeys;
+import io.tidemark.protocol.TargetId;
+import io.tidemark.redis.RedisLink;
+import io.tidemark.redis.RedisLogReader;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches of one {@link Tidemark} share. It owns the connection and every thread. */
+final class Instance implements AutoCloseable {
+  /** Most receipts arrive by pub/sub within this time, and need no poll. */
+  private static final Duration POLL_FOR_RECEIPT_AFTER = Duration.ofMillis(20);
+
+  private static final Duration OWN_EVENT_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration TIDY_INTERVAL = Duration.ofSeconds(30);
+
+  final Namespace namespace;
+  final AppliedLog applied = new AppliedLog();
+  final WaitGraph waits = new WaitGraph();
+  final Timers timers = new Timers();
+  final LogSync sync;
+  final Buckets buckets;
+  final SharedStore store;
+  final Leases leases;
+  final Executor executor;
+
+  /** Refreshes may block, so they do not share the threads that complete futures. */
+  final ExecutorService refreshers = pool("tidemark-refresh", 32, 10_000);
+
+  private final ExecutorService workers = pool("tidemark-async", 32, 1_000_000);
+  private final RedisLink redis;
+  private final Follower follower;
+  private final LongSupplier ticker;
+  private final @Nullable Publisher publisher;
+  private final @Nullable Metrics metrics;
+  private final ThreadLocal<Context> context = ThreadLocal.withInitial(() -> Context.NONE);
+  private final Set<CacheState<?, ?>> caches =
+      Collections.newSetFromMap(
+          Caffeine.newBuilder()
+              .weakKeys()
+              .executor(Runnable::run)
+              .<CacheState<?, ?>, Boolean>build()
+              .asMap());
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  Instance(InstanceSettings settings) {
+    namespace = settings.namespace();
+    ticker = settings.ticker();
+    publisher = settings.publisher();
+    executor = settings.executor() != null ? settings.executor() : workers;
+    redis = new RedisLink(settings.redis(), settings.tls(), settings.redisTimeout());
+    LogKeys keys = new LogKeys(namespace);
+    sync =
+        new LogSync(
+            namespace, new RedisLogReader(redis, keys), applied, settings.maxStaleness(), ticker);
+    buckets = new Buckets(redis, sync, timers);
+    store = new SharedStore(redis, buckets, keys);
+    leases = new Leases(redis, buckets, timers, keys);
+    follower = new Follower(redis, keys, sync, settings.maxStaleness(), leases::landed);
+    metrics = settings.metrics();
+  }
+
+  void start() {
+    if (metrics != null) {
+      metrics.bind(this);
+    }
+    timers.repeat(TIDY_INTERVAL.toNanos(), this::tidy);
+    follower.start();
+  }
+
+  long now() {
+    return ticker.getAsLong();
+  }
+
+  Health health() {
+    long now = now();
+    return new Health(sync.isBlind(now), sync.staleness(now), buckets.allAnswer());
+  }
+
+  void register(CacheState<?, ?> cache) {
+    checkOpen();
+    caches.add(cache);
+  }
+
+  CacheObserver observerOf(String cache, KeyCodec<?> keys) {
+    return metrics == null ? CacheObserver.NONE : metrics.observerOf(cache, keys);
+  }
+
+  Context context() {
+    return context.get();
+  }
+
+  /** Returns the context that the thread was in. */
+  Context enter(Context next) {
+    Context previous = context.get();
+    context.set(next);
+    return previous;
+  }
+
+  <T extends @Nullable Object> T within(Context inner, Supplier<T> work) {
+    Context outside = enter(inner);
+    try {
+      return work.get();
+    } finally {
+      enter(outside);
+    }
+  }
+
+  /** How old the data is that a loader called now, in this context, will read. */
+  Snapshot snapshot(Context caller) {
+    Context.Transaction transaction = caller.transaction();
+    return transaction != null ? transaction.snapshot : new Snapshot(applied.position(), now());
+  }
+
+  /** Completes with whether the event was applied in time. */
+  CompletableFuture<Boolean> whenApplied(Receipt receipt, Duration timeout) {
+    CompletableFuture<Boolean> done = applied.receipts().whenApplied(receipt, now());
+    if (!done.isDone()) {
+      timers.unless(done, POLL_FOR_RECEIPT_AFTER.toNanos(), follower::pollSoon);
+    }
+    return bounded(done, timeout);
+  }
+
+  CompletableFuture<Boolean> bounded(CompletableFuture<Boolean> wait, Duration timeout) {
+    if (!wait.isDone()) {
+      timers.unless(wait, timeout.toNanos(), () -> wait.complete(false));
+    }
+    return wait;
+  }
+
+  Publisher requirePublisher() {
+    checkOpen();
+    if (publisher == null) {
+      throw new IllegalStateException("to invalidate, give Tidemark.builder() a publisher");
+    }
+    return publisher;
+  }
+
+  CompletableFuture<Receipt> invalidate(Invalidation invalidation) {
+    Publisher kafka = requirePublisher();
+    Runnable forget =
+        applied.anticipate(invalidation.targets().stream().map(TargetId::of).toList(), now());
+    CompletableFuture<Receipt> published = kafka.publish(invalidation);
+    var unused =
+        published
+            .thenCompose(receipt -> whenApplied(receipt, OWN_EVENT_PATIENCE))
+            .thenAccept(
+                arrived -> {
+                  if (arrived) {
+                    forget.run();
+                  }
+                });
+    return published.copy();
+  }
+
+  void checkOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("this Tidemark is closed");
+    }
+  }
+
+  private boolean tidy() {
+    try {
+      refreshers.execute(() -> caches.forEach(CacheState::tidy));
+    } catch (RejectedExecutionException busy) {
+      // It can wait for the next round.
+    }
+    return !closed.get();
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      follower.close();
+      leases.releaseAll().join(); // Bounded by the command timeout.
+      redis.close();
+      timers.close();
+      caches.forEach(cache -> cache.local.invalidateAll());
+      refreshers.shutdown();
+      workers.shutdown();
+      if (metrics != null) {
+        metrics.close();
+      }
+    }
+  }
+
+  private static ExecutorService pool(String name, int threads, int queue) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            30,
+            SECONDS,
+            new LinkedBlockingQueue<>(queue),
+            new DefaultThreadFactory(name, true));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}

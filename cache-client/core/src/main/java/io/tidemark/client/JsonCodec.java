@@ -1,0 +1,88 @@
+package io.tidemark.client;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
+import java.util.Objects;
+
+/** JSON, read back as the declared type and never as a class that the bytes name. */
+final class JsonCodec<V> implements ValueCodec<V> {
+  private static final class NoClassNames extends PolymorphicTypeValidator.Base {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public Validity validateSubClassName(MapperConfig<?> config, JavaType base, String name) {
+      return Validity.DENIED;
+    }
+  }
+
+  private final JavaType type;
+  private final TypeShape shape;
+  private final ObjectWriter writer;
+  private final ObjectReader reader;
+
+  /** {@code mapper} comes from one of the methods below. */
+  JsonCodec(JavaType type, ObjectMapper mapper) {
+    this.type = type;
+    this.shape = new TypeShape(type, mapper);
+    this.writer = mapper.writerFor(type);
+    this.reader = mapper.readerFor(type);
+  }
+
+  /** Writes fields, not getters: a cache has to bring back an object's state, and only that. */
+  static ObjectMapper defaultMapper() {
+    return harden(
+        JsonMapper.builder()
+            .addModules(new Jdk8Module(), new JavaTimeModule())
+            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
+            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+            .visibility(PropertyAccessor.SETTER, Visibility.NONE)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+            .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build());
+  }
+
+  static ObjectMapper harden(ObjectMapper mapper) {
+    return mapper.copy().deactivateDefaultTyping().setPolymorphicTypeValidator(new NoClassNames());
+  }
+
+  @Override
+  public byte[] encode(V value) throws IOException {
+    if (shape.dropsSubclassOf(value)) {
+      throw new IOException(
+          "a %s would come back as a %s".formatted(value.getClass().getName(), type.toCanonical()));
+    }
+    byte[] json = writer.writeValueAsBytes(value);
+    if (shape.isVague() && !Objects.deepEquals(value, decode(json))) {
+      throw new IOException(
+          "the value would not come back equal, because %s does not say what type each part has"
+              .formatted(type.toCanonical()));
+    }
+    return json;
+  }
+
+  @Override
+  public V decode(byte[] bytes) throws IOException {
+    return reader.readValue(bytes);
+  }
+
+  @Override
+  public String format() {
+    return "json " + shape;
+  }
+}

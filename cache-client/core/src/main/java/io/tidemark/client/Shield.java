@@ -1,0 +1,200 @@
+package io.tidemark.client;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import io.tidemark.Text;
+import io.tidemark.client.CacheObserver.Incident;
+import io.tidemark.client.store.Timers;
+import io.tidemark.redis.Replies;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Protects a cache's source with a cap on concurrent loads, a timeout and a circuit breaker. */
+final class Shield {
+  /**
+   * How a loader's call ended. A failure travels as a value, so that no future wraps it.
+   *
+   * @param interrupted whether the failure came from its caller being stopped, not from the source
+   */
+  record Attempt<T>(@Nullable T value, @Nullable Throwable failure, boolean interrupted) {}
+
+  /** Interrupts a thread only while it is inside the loader. */
+  private static final class Alarm {
+    private @Nullable Thread thread = Thread.currentThread();
+    private boolean rang;
+
+    synchronized void ring() {
+      if (thread != null) {
+        rang = true;
+        thread.interrupt();
+      }
+    }
+
+    synchronized void disarm() {
+      thread = null;
+      if (rang) {
+        Thread.interrupted();
+      }
+    }
+  }
+
+  private static final int MAX_WAITING_LOADS = 10_000;
+  private static final int MAX_CAUSES = 20;
+  private static final CircuitBreakerConfig BREAKER =
+      CircuitBreakerConfig.custom()
+          .slidingWindowSize(20)
+          .minimumNumberOfCalls(20)
+          .failureRateThreshold(50)
+          .slowCallDurationThreshold(Duration.ofDays(3650))
+          .waitDurationInOpenState(Duration.ofSeconds(2))
+          .permittedNumberOfCallsInHalfOpenState(3)
+          .build();
+
+  private final CacheSettings settings;
+  private final Timers timers;
+  private final CacheObserver observer;
+  private final Permits permits;
+  private final CircuitBreaker breaker;
+
+  Shield(CacheSettings settings, Timers timers, CacheObserver observer) {
+    this.settings = settings;
+    this.timers = timers;
+    this.observer = observer;
+    this.permits = new Permits(settings.maxConcurrentLoads(), MAX_WAITING_LOADS);
+    this.breaker = CircuitBreaker.of(settings.name(), BREAKER);
+  }
+
+  /** A loader that rejects its key says nothing about the source, and must not cut off others. */
+  static boolean looksLikeAnOutage(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(
+            cause ->
+                cause instanceof IOException
+                    || cause instanceof SQLException
+                    || cause instanceof TimeoutException);
+  }
+
+  /** A turn to load, if one is free now. */
+  Permits.@Nullable Permit tryAdmit() {
+    return permits.acquire(false);
+  }
+
+  /** A turn to load, granted in time or failed with {@link SourceUnavailableException}. */
+  Permits.Permit admit() {
+    Permits.Permit permit = permits.acquire(true);
+    if (permit == null) {
+      throw refusal(MAX_WAITING_LOADS + " loads are already waiting for a turn");
+    }
+    if (!permit.granted.isDone()) {
+      timers.unless(
+          permit.granted,
+          settings.loadTimeout().toNanos(),
+          () ->
+              permit.granted.completeExceptionally(
+                  refusal(
+                      "maxConcurrentLoads (%d) stayed reached for loadTimeout (%s)"
+                          .formatted(settings.maxConcurrentLoads(), timeout()))));
+    }
+    return permit;
+  }
+
+  /**
+   * Calls {@code loader} on this thread and completes {@code result}, which a timeout does from
+   * another thread while this one is still inside the loader.
+   */
+  <T> void call(
+      Callable<CompletionStage<? extends T>> loader, CompletableFuture<Attempt<T>> result) {
+    if (!breaker.tryAcquirePermission()) {
+      result.complete(
+          new Attempt<>(
+              null, refusal("half of its recent loads failed; trying again shortly"), false));
+      return;
+    }
+    long started = System.nanoTime();
+    Alarm alarm = new Alarm();
+    var unusedRecord = result.thenAccept(attempt -> record(attempt, System.nanoTime() - started));
+    timers.unless(
+        result,
+        settings.loadTimeout().toNanos(),
+        () -> {
+          var late = unavailable("the loader ran for longer than loadTimeout (" + timeout() + ")");
+          late.initCause(new TimeoutException());
+          if (result.complete(new Attempt<>(null, late, false))) {
+            alarm.ring();
+          }
+        });
+    try {
+      var unused =
+          loader
+              .call()
+              .handle(
+                  (value, failure) ->
+                      result.complete(
+                          failure == null
+                              ? new Attempt<>(value, null, false)
+                              : failed(Replies.cause(failure))));
+    } catch (Throwable failure) {
+      result.complete(failed(failure));
+    } finally {
+      alarm.disarm();
+    }
+  }
+
+  private static <T> Attempt<T> failed(Throwable failure) {
+    boolean interrupted =
+        Thread.currentThread().isInterrupted()
+            || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .anyMatch(
+                    cause ->
+                        cause instanceof InterruptedException
+                            || cause instanceof CancellationException);
+    return new Attempt<>(null, failure, interrupted);
+  }
+
+  private void record(Attempt<?> attempt, long nanos) {
+    Throwable failure = attempt.failure;
+    observer.load(nanos, failure == null);
+    boolean counts = true;
+    try {
+      counts =
+          failure != null
+              && !attempt.interrupted
+              && (failure.getCause() instanceof TimeoutException
+                  || settings.sourceFailure().test(failure));
+    } finally {
+      // Even if the user's predicate throws: a half-open breaker waits for every answer.
+      if (failure != null && counts) {
+        breaker.onError(nanos, NANOSECONDS, failure);
+      } else {
+        breaker.onSuccess(nanos, NANOSECONDS);
+      }
+    }
+  }
+
+  private SourceUnavailableException refusal(String reason) {
+    observer.incident(Incident.LOAD_REJECTED);
+    return unavailable(reason);
+  }
+
+  private SourceUnavailableException unavailable(String reason) {
+    return new SourceUnavailableException(
+        "cannot load for cache " + Text.quote(settings.name()) + ": " + reason);
+  }
+
+  private String timeout() {
+    return Durations.show(settings.loadTimeout());
+  }
+}

@@ -1,0 +1,100 @@
+package io.tidemark.client;
+
+import io.tidemark.Invalidation;
+import io.tidemark.Receipt;
+import io.tidemark.Target;
+import io.tidemark.client.log.AppliedLog;
+import io.tidemark.client.log.Stamped;
+import io.tidemark.client.log.Watches;
+import io.tidemark.client.store.SharedStore.Write;
+import io.tidemark.protocol.TargetId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Caches a value that its writer has just committed.
+ *
+ * <p>The value is stamped before the write, like a load, so its own invalidation would kill it. It
+ * is spared only if the log shows that invalidation to have been the key's only one. Of two writers
+ * that race, the older sees the other's event, or else is invalidated by it afterwards.
+ */
+final class WriteThrough {
+  /** With the log further behind than this, the next reader loads the value instead. */
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  private WriteThrough() {}
+
+  static <K, V, X extends Exception> @Nullable V put(
+      CacheState<K, V> cache, K key, Loader<? super K, ? extends V, X> writer) throws X {
+    Instance instance = cache.instance;
+    instance.requirePublisher();
+    if (instance.context().transaction() != null) {
+      throw new IllegalStateException(
+          "put cannot be used in a transaction scope, because its writer has to commit");
+    }
+    Target.Key target = cache.target(key);
+    TargetId id = TargetId.of(target);
+    Invalidation invalidation = Invalidation.builder().target(target).build();
+    Snapshot before = instance.snapshot(Context.NONE);
+    try (Watches.Watch watch = instance.applied.watch(id)) {
+      // The writer's own reads must come from the source, and must not be cached.
+      Context.Transaction transaction = new Context.Transaction(before, null);
+      transaction.markWritten();
+      Context caller = new Context(null, transaction);
+      RunningLoad<K> load =
+          new RunningLoad<>(
+              new RunningLoad.Call<>(
+                  cache, Set.of(key), before, caller, new WaitGraph.Node(), null));
+      V value;
+      Context outside = instance.enter(load.context());
+      try {
+        value = writer.load(key, load);
+      } catch (Throwable failure) {
+        var unused = instance.invalidate(invalidation); // It may have committed all the same.
+        throw failure;
+      } finally {
+        instance.enter(outside);
+        load.end();
+      }
+      long nanos = instance.now() - before.takenAt();
+      CompletableFuture<Receipt> published = instance.invalidate(invalidation);
+      long publishedAt = instance.now();
+      Lineage lineage = load.lineageOf(key);
+      if (awaitProof(instance, published.join()) && restamp(cache, lineage, watch, publishedAt)) {
+        Copies.Loaded<V> loaded = cache.copies.fromLoad(id, value, lineage, nanos, instance.now());
+        List<Write> writes = new ArrayList<>();
+        if (loaded.shareable()) {
+          cache.keep(key, loaded, writes);
+        }
+        cache.store(writes, instance.leases.newLease()).join();
+      }
+      return value;
+    }
+  }
+
+  /** Waits until every event acknowledged before ours has been applied, and ours with them. */
+  private static boolean awaitProof(Instance instance, Receipt receipt) {
+    AppliedLog applied = instance.applied;
+    return instance.whenApplied(receipt, PATIENCE).join()
+        && instance.bounded(applied.receipts().whenVouched(applied.position()), PATIENCE).join();
+  }
+
+  private static boolean restamp(
+      CacheState<?, ?> cache, Lineage lineage, Watches.Watch watch, long publishedAt) {
+    Instance instance = cache.instance;
+    // Taken before the checks, so that whatever they miss comes after it.
+    Snapshot now = new Snapshot(instance.applied.vouched(), publishedAt);
+    List<TargetId> others = new ArrayList<>(lineage.targets());
+    others.add(TargetId.of(new Target.Cache(cache.settings.name())));
+    Stamped asWritten = new Stamped(others, lineage.stamp(), 0, lineage.loadedAt());
+    if (!instance.applied.spares(asWritten) || !watch.sawOnlyOwnEvent()) {
+      return false;
+    }
+    lineage.restamp(now);
+    return true;
+  }
+}

@@ -1,0 +1,186 @@
+package io.tidemark.client.log;
+
+import io.tidemark.protocol.Frame;
+import io.tidemark.protocol.Head;
+import io.tidemark.protocol.TargetId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The frames that an instance has applied, and the test of a value against them. It does no I/O.
+ */
+public final class AppliedLog {
+  /**
+   * What readers see, published after the table has been written.
+   *
+   * @param version changes whenever a value that passed the test might now fail it
+   * @param lastNamed the newest frame that named a tag or key
+   */
+  private record View(
+      long version, long position, long vouched, long horizon, long lastNamed, Caches caches) {}
+
+  /** Whole-cache invalidations have no index and no purge, so they are remembered exactly. */
+  private record Caches(long opened, long newest, Map<TargetId, Long> byCache) {
+    Caches with(long alsoOpened, Map<TargetId, Long> more) {
+      if (alsoOpened <= opened && more.isEmpty()) {
+        return this;
+      }
+      long start = Math.max(opened, alsoOpened);
+      Map<TargetId, Long> merged = new HashMap<>(byCache);
+      more.forEach((cache, seq) -> merged.merge(cache, seq, Math::max));
+      merged.values().removeIf(seq -> seq <= start);
+      Caches next = new Caches(start, merged.values().stream().reduce(start, Math::max), merged);
+      return next.equals(this) ? this : next;
+    }
+
+    boolean spare(List<TargetId> targets, long stamp) {
+      return stamp >= newest
+          || (stamp >= opened
+              && targets.stream().noneMatch(id -> byCache.getOrDefault(id, 0L) > stamp));
+    }
+  }
+
+  private final NewestTable newest = new NewestTable();
+  private final OwnInvalidations own = new OwnInvalidations();
+  private final Receipts receipts = new Receipts();
+  private final Watches watches = new Watches();
+  private volatile View view = new View(0, 0, 0, 0, 0, new Caches(0, 0, Map.of()));
+
+  /** Pub/sub has delivered every frame of one log with {@code runStart < seq <= runEnd}. */
+  private long runStart = Long.MAX_VALUE;
+
+  private long runEnd;
+
+  /** The stamp for a load that starts now. */
+  public long position() {
+    return view.position;
+  }
+
+  public long vouched() {
+    return view.vouched;
+  }
+
+  /** The time up to which a replay would tell us nothing new. */
+  long known() {
+    View now = view;
+    return Math.max(now.vouched, now.horizon);
+  }
+
+  public Receipts receipts() {
+    return receipts;
+  }
+
+  /** Whether no invalidation applied here touches {@code value}. Allocates nothing. */
+  public boolean spares(Stamped value) {
+    return value.checkedVersion == view.version || recheck(value);
+  }
+
+  /** {@link #spares}, which also brings the value's stamp up to date. */
+  public boolean recheck(Stamped value) {
+    // In this order: an own invalidation is forgotten only once the log has taken it over.
+    long version = view.version;
+    if (own.touch(value)) {
+      return false;
+    }
+    View now = view;
+    long stamp = value.stamp;
+    long purged = Math.max(stamp, value.mark);
+    if (purged < now.horizon || !now.caches.spare(value.targets(), stamp)) {
+      return false;
+    }
+    if (purged < now.lastNamed) {
+      for (long hash : value.hashes) {
+        if (newest.namedAfter(hash, purged)) {
+          return false;
+        }
+      }
+    }
+    if (now.vouched > stamp) {
+      value.stamp = now.vouched;
+    }
+    value.checkedVersion = version;
+    return true;
+  }
+
+  /**
+   * Rejects data read before {@code now} for these targets, ahead of the log.
+   *
+   * @return what to run once the log has the event
+   */
+  public synchronized Runnable anticipate(List<TargetId> targets, long now) {
+    own.add(targets, now);
+    watches.showPublished(targets);
+    View old = view;
+    view =
+        new View(
+            old.version + 1, old.position, old.vouched, old.horizon, old.lastNamed, old.caches);
+    return () -> own.remove(targets, now);
+  }
+
+  /** Starts counting the events that name {@code target} in frames after {@link #position}. */
+  public synchronized Watches.Watch watch(TargetId target) {
+    return watches.open(target, view.position);
+  }
+
+  /** Applies a frame from pub/sub. Returns false if frames before it may have been missed. */
+  synchronized boolean hear(Frame frame) {
+    boolean continues = frame.previous() == runEnd;
+    if (!continues) {
+      runStart = frame.previous();
+    }
+    runEnd = frame.seq();
+    boolean joined = runStart <= view.vouched;
+    apply(frame, joined ? frame.vouched() : 0);
+    return joined || continues;
+  }
+
+  /** Applies a frame from the stream. */
+  synchronized void replay(Frame frame) {
+    apply(frame, 0);
+  }
+
+  /** Ends a replay up to {@code head} that had every frame after {@code horizon}. */
+  synchronized void caughtUp(Head head, long horizon) {
+    Caches caches = view.caches.with(head.opened(), head.caches());
+    publish(false, head.seq(), head.vouched(), horizon, caches);
+  }
+
+  /** Rejects every value stamped so far. */
+  synchronized void voidEverything() {
+    publish(false, 0, 0, 0, view.caches.with(view.position + 1, Map.of()));
+  }
+
+  private void apply(Frame frame, long vouched) {
+    Map<TargetId, Long> caches = new HashMap<>();
+    boolean named = false;
+    for (TargetId target : frame.targets()) {
+      if (target.isCache()) {
+        caches.put(target, frame.seq());
+      } else {
+        newest.record(target.hash(), frame.seq());
+        named = true;
+      }
+    }
+    watches.show(frame);
+    publish(named, frame.seq(), vouched, 0, view.caches.with(frame.opened(), caches));
+    receipts.applied(frame.events());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Caches.with returns itself when nothing changes.
+  private void publish(boolean named, long seq, long vouched, long horizon, Caches caches) {
+    View old = view;
+    boolean changed = named || horizon > old.horizon || caches != old.caches;
+    view =
+        new View(
+            old.version + (changed ? 1 : 0),
+            Math.max(old.position, seq),
+            Math.max(old.vouched, vouched),
+            Math.max(old.horizon, horizon),
+            Math.max(old.lastNamed, named ? seq : 0),
+            caches);
+    if (vouched > old.vouched) {
+      receipts.vouched(vouched);
+    }
+  }
+}

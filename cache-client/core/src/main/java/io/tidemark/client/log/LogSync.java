@@ -1,0 +1,138 @@
+package io.tidemark.client.log;
+
+import io.tidemark.Namespace;
+import io.tidemark.protocol.Frame;
+import io.tidemark.protocol.Head;
+import io.tidemark.protocol.Layout;
+import io.tidemark.redis.LogCursor;
+import io.tidemark.redis.LogReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps an {@link AppliedLog} level with the log's head, and knows how far behind it may be. */
+public final class LogSync {
+  private static final Logger LOG = LoggerFactory.getLogger(LogSync.class);
+
+  /** What is needed to use Redis as a cache. */
+  public record Region(Layout layout, LogClock clock) {}
+
+  private final Namespace namespace;
+  private final LogReader log;
+  private final AppliedLog applied;
+  private final long maxStaleness;
+  private final LongSupplier ticker;
+  private volatile @Nullable Region region;
+
+  /** Every event acknowledged before this local time has been applied. */
+  private volatile long currentAt;
+
+  private long datedVouch;
+
+  public LogSync(
+      Namespace namespace,
+      LogReader log,
+      AppliedLog applied,
+      Duration maxStaleness,
+      LongSupplier ticker) {
+    this.namespace = namespace;
+    this.log = log;
+    this.applied = applied;
+    this.maxStaleness = maxStaleness.toNanos();
+    this.ticker = ticker;
+    this.currentAt = ticker.getAsLong() - this.maxStaleness;
+  }
+
+  /** Null until the log has been read once. */
+  public @Nullable Region region() {
+    return region;
+  }
+
+  public boolean isBlind(long now) {
+    return now - currentAt >= maxStaleness;
+  }
+
+  /** Whether an invalidation of {@code value} that we do not know of must be a recent one. */
+  public boolean bounds(Stamped value, long now) {
+    return !isBlind(now) || now - value.loadedAt() < maxStaleness;
+  }
+
+  public Duration staleness(long now) {
+    return Duration.ofNanos(Math.max(0, now - currentAt));
+  }
+
+  /** Applies a frame from pub/sub. Returns false if a poll should look for missed ones. */
+  public boolean hear(Frame frame) {
+    return applied.hear(frame);
+  }
+
+  /**
+   * Reads the head, and replays the stream if the head has frames that pub/sub has not brought.
+   *
+   * @param patience gives frames that are on their way a moment to arrive
+   * @return whether it replayed
+   */
+  public boolean poll(boolean gapSeen, Runnable patience) {
+    long position = applied.position();
+    long sent = ticker.getAsLong();
+    Head head = log.head();
+    if (head == null) {
+      return false;
+    }
+    LogClock clock = new LogClock(head.time(), sent, ticker.getAsLong());
+    if (head.time() < position) {
+      // Our stamps lie in this primary's future, where its invalidations would not reach them.
+      LOG.debug("Redis's clock is {} µs behind the log that we saw before", position - head.time());
+      applied.voidEverything();
+    }
+    Region old = region;
+    boolean replay = gapSeen || old == null;
+    if (!replay && isBehind(head)) {
+      patience.run();
+      replay = isBehind(head);
+    }
+    if (replay && !replay(old == null)) {
+      return false;
+    }
+    boolean sameLayout = old != null && old.layout.buckets().size() == head.buckets();
+    region =
+        new Region(
+            old != null && sameLayout ? old.layout : new Layout(namespace, head.buckets()), clock);
+    date(Math.min(applied.vouched(), head.time()), clock);
+    applied.receipts().polled(sent, head.time());
+    return replay;
+  }
+
+  private boolean isBehind(Head head) {
+    return head.seq() > applied.position() || head.vouched() > applied.vouched();
+  }
+
+  private boolean replay(boolean first) {
+    Head head = log.headWithCaches();
+    if (head == null) {
+      return false;
+    }
+    // What the buckets have purged, a new instance need not know, if it can trust them.
+    long skipped = first && head.trusted() ? head.purged() : 0;
+    LogCursor cursor = new LogCursor(log, Math.max(applied.known(), skipped), head.seq());
+    for (List<Frame> page = cursor.next(); !page.isEmpty(); page = cursor.next()) {
+      page.forEach(applied::replay);
+    }
+    applied.caughtUp(head, Math.max(skipped, cursor.missed()));
+    return true;
+  }
+
+  /** A vouch is dated once, so it ages even while the log's clock stands still. */
+  private void date(long vouched, LogClock clock) {
+    if (vouched > datedVouch) {
+      datedVouch = vouched;
+      long at = clock.toLocal(vouched);
+      if (at - currentAt > 0) {
+        currentAt = at;
+      }
+    }
+  }
+}
