@@ -16,6 +16,7 @@
   <modules>
     <module>broker</module>
     <module>stack</module>
+    <module>acceptance</module>
   </modules>
 
   <build>

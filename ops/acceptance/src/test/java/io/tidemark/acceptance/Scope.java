@@ -1,0 +1,20 @@
+package io.tidemark.acceptance;
+
+import io.tidemark.Invalidation;
+
+/** The three ways to invalidate one entry. */
+enum Scope {
+  TAG,
+  KEY,
+  CACHE;
+
+  Invalidation of(String cache, Object key, String tag) {
+    Invalidation.Builder event = Invalidation.builder();
+    return (switch (this) {
+          case TAG -> event.tags(tag);
+          case KEY -> event.key(cache, key);
+          case CACHE -> event.cache(cache);
+        })
+        .build();
+  }
+}
