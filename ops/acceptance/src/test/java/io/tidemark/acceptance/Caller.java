@@ -7,8 +7,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
 /** A call on a thread of its own. */
-record Caller<T>(Thread thread, CompletableFuture<T> outcome) {
-  static <T> Caller<T> start(Callable<T> call) {
+public record Caller<T>(Thread thread, CompletableFuture<T> outcome) {
+  public static <T> Caller<T> start(Callable<T> call) {
     CompletableFuture<T> outcome = new CompletableFuture<>();
     Thread thread =
         new Thread(
@@ -25,14 +25,14 @@ record Caller<T>(Thread thread, CompletableFuture<T> outcome) {
   }
 
   /** Returns once the call is waiting for something, or has ended. */
-  Caller<T> untilWaiting() {
+  public Caller<T> untilWaiting() {
     await()
         .pollInterval(Duration.ofMillis(1))
         .until(() -> outcome.isDone() || thread.getState() == Thread.State.WAITING);
     return this;
   }
 
-  T result() {
+  public T result() {
     return outcome.join();
   }
 }

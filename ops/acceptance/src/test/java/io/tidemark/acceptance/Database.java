@@ -8,26 +8,26 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A source in which every row is its own version number, starting at 1. It counts its reads. */
-final class Database {
+public final class Database {
   private final Map<Object, Integer> versions = new ConcurrentHashMap<>();
   private final AtomicInteger reads = new AtomicInteger();
 
-  int read(Object key) {
+  public int read(Object key) {
     reads.incrementAndGet();
     return versions.getOrDefault(key, 1);
   }
 
   /** Returns the new version. */
-  int write(Object key) {
+  public int write(Object key) {
     return versions.merge(key, 2, (old, unused) -> old + 1);
   }
 
-  int reads() {
+  public int reads() {
     return reads.get();
   }
 
   /** Names the tags only after reading. */
-  <K> Loader<K, Integer, RuntimeException> loader(String... tags) {
+  public <K> Loader<K, Integer, RuntimeException> loader(String... tags) {
     return (key, load) -> {
       int version = read(key);
       load.tag(tags);
@@ -36,7 +36,7 @@ final class Database {
   }
 
   /** Reads, and then stops at the gate with what it has read. */
-  <K> Loader<K, Integer, RuntimeException> loader(Gate gate, String... tags) {
+  public <K> Loader<K, Integer, RuntimeException> loader(Gate gate, String... tags) {
     return (key, load) -> {
       int version = read(key);
       gate.pass();
@@ -45,7 +45,7 @@ final class Database {
     };
   }
 
-  <K> BulkLoader<K, Integer, RuntimeException> bulkLoader(String... tags) {
+  public <K> BulkLoader<K, Integer, RuntimeException> bulkLoader(String... tags) {
     return (keys, load) -> {
       Map<K, Integer> rows = new HashMap<>();
       keys.forEach(key -> rows.put(key, read(key)));

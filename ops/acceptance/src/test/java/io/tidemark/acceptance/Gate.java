@@ -5,20 +5,20 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.concurrent.CountDownLatch;
 
 /** A place where a thread stops until the test lets it go on. */
-final class Gate {
+public final class Gate {
   private final CountDownLatch reached = new CountDownLatch(1);
   private final CountDownLatch opened = new CountDownLatch(1);
 
-  void pass() {
+  public void pass() {
     reached.countDown();
     waitFor(opened, "the gate was never opened");
   }
 
-  void awaitArrival() {
+  public void awaitArrival() {
     waitFor(reached, "nobody came to the gate");
   }
 
-  void open() {
+  public void open() {
     opened.countDown();
   }
 

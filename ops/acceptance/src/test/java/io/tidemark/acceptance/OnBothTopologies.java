@@ -9,12 +9,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Runs a class's tests on a standalone Redis, and again on a Cluster of three primaries. */
 @ParameterizedClass
 @EnumSource(names = {"STANDALONE", "CLUSTER"})
-abstract class OnBothTopologies extends Fixture {
-  @Parameter Topology topology;
-  Region region;
+public abstract class OnBothTopologies extends Fixture {
+  @Parameter protected Topology topology;
+  protected Region region;
 
   @BeforeEach
-  void findRegion() {
+  protected void findRegion() {
     region = Region.shared(topology);
   }
 }

@@ -42,8 +42,8 @@ import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 
 /** One region's real servers, and ways to look inside them that do not go through the client. */
-final class Region implements AutoCloseable {
-  static final String NAMESPACE = "shop";
+public final class Region implements AutoCloseable {
+  public static final String NAMESPACE = "shop";
 
   private static final AtomicInteger NUMBER = new AtomicInteger();
   private static final Map<Topology, Region> SHARED = new EnumMap<>(Topology.class);
@@ -57,13 +57,14 @@ final class Region implements AutoCloseable {
     Awaitility.pollInSameThread();
   }
 
-  final String namespace;
-  final RedisDeployment redis;
-  final InvalidatorProcess invalidator;
-  final InvalidationPublisher publisher;
+  public final String namespace;
+  public final RedisDeployment redis;
+  public final InvalidatorProcess invalidator;
+  public final InvalidationPublisher publisher;
   private final RedisLink link;
 
-  Region(String namespace, Topology topology, RedisOptions options, String... invalidatorExtras) {
+  public Region(
+      String namespace, Topology topology, RedisOptions options, String... invalidatorExtras) {
     this.namespace = namespace;
     redis = RedisDeployment.start(newFolder(), topology, options);
     invalidator = startInvalidator(invalidatorExtras);
@@ -74,79 +75,79 @@ final class Region implements AutoCloseable {
   }
 
   /** Regions of one namespace that last for the whole run. Tests leave them working. */
-  static synchronized Region shared(Topology topology) {
+  public static synchronized Region shared(Topology topology) {
     RedisOptions options = RedisOptions.defaults().proxied();
     return SHARED.computeIfAbsent(
         topology, kind -> new Region(NAMESPACE, kind, options, "purge: {sweepInterval: 1s}"));
   }
 
-  static synchronized KafkaBroker kafka() {
+  public static synchronized KafkaBroker kafka() {
     if (kafka == null) {
       kafka = KafkaBroker.start(newFolder());
     }
     return kafka;
   }
 
-  static Path newFolder() {
+  public static Path newFolder() {
     return ROOT.resolve("" + NUMBER.incrementAndGet());
   }
 
-  InvalidatorProcess startInvalidator(String... extras) {
+  public InvalidatorProcess startInvalidator(String... extras) {
     return InvalidatorProcess.start(
         newFolder(), "test", namespace, kafka().bootstrap(), redis.uri(), extras);
   }
 
   /** Redis gets longer than usual, so that a busy machine or a held reply is not an outage. */
-  Tidemark.Builder client() {
+  public Tidemark.Builder client() {
     return Tidemark.builder()
         .redis(redis.uri())
         .namespace(namespace)
         .redisTimeout(Duration.ofSeconds(10));
   }
 
-  RedisLink link() {
+  public RedisLink link() {
     link.connect();
     return link;
   }
 
-  void reconnect() {
+  public void reconnect() {
     link.disconnect();
   }
 
-  LogKeys logKeys() {
+  public LogKeys logKeys() {
     return new LogKeys(new Namespace(namespace));
   }
 
-  Head head() {
+  public Head head() {
     return new RedisLogReader(link(), logKeys()).head();
   }
 
   /** Returns when the head says that everything now in the log has been purged. */
-  void awaitPurge() {
+  public void awaitPurge() {
     long seq = awaitHead(head -> true).seq();
     awaitHead(head -> head.purged() >= seq);
   }
 
-  Head awaitHead(Predicate<Head> condition) {
+  public Head awaitHead(Predicate<Head> condition) {
     return await()
         .ignoreExceptions()
         .until(this::head, head -> head != null && condition.test(head));
   }
 
-  Bucket bucketOf(String cache, Object key) {
+  public Bucket bucketOf(String cache, Object key) {
     return new Layout(new Namespace(namespace), head().buckets()).bucketOf(id(cache, key));
   }
 
-  byte[] entryKey(String cache, Object key) {
+  public byte[] entryKey(String cache, Object key) {
     return bucketOf(cache, key).entry(id(cache, key));
   }
 
-  boolean holds(String cache, Object key) {
+  public boolean holds(String cache, Object key) {
     return Replies.await(link().commands().exists(entryKey(cache, key))) == 1;
   }
 
   /** The keys, on any primary, whose name holds {@code text}. */
-  List<String> keysContaining(String text) {
+  public List<String> keysContaining(String text) {
     List<String> keys = new ArrayList<>();
     ScanArgs args = ScanArgs.Builder.matches("*" + text + "*").limit(1000);
     for (var primary : link().primaries()) {
@@ -159,15 +160,15 @@ final class Region implements AutoCloseable {
     return keys.stream().distinct().toList();
   }
 
-  List<String> entriesOf(String cache) {
+  public List<String> entriesOf(String cache) {
     return keysContaining("}:k:" + cache.length() + ":" + cache + ":");
   }
 
-  void onEveryPrimary(String... command) {
+  public void onEveryPrimary(String... command) {
     redis.primaries().forEach(node -> node.call(command));
   }
 
-  long counter(String name) {
+  public long counter(String name) {
     try {
       JsonNode metrics =
           new ObjectMapper()
@@ -178,7 +179,7 @@ final class Region implements AutoCloseable {
     }
   }
 
-  String invalidatorLog() throws IOException {
+  public String invalidatorLog() throws IOException {
     return Files.readString(invalidator.log());
   }
 

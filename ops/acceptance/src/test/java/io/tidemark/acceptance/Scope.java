@@ -3,12 +3,12 @@ package io.tidemark.acceptance;
 import io.tidemark.Invalidation;
 
 /** The three ways to invalidate one entry. */
-enum Scope {
+public enum Scope {
   TAG,
   KEY,
   CACHE;
 
-  Invalidation of(String cache, Object key, String tag) {
+  public Invalidation of(String cache, Object key, String tag) {
     Invalidation.Builder event = Invalidation.builder();
     return (switch (this) {
           case TAG -> event.tags(tag);
