@@ -16,6 +16,7 @@
   <modules>
     <module>broker</module>
     <module>stack</module>
+    <module>shop</module>
     <module>acceptance</module>
   </modules>
 
