@@ -37,6 +37,11 @@
       <groupId>io.tidemark</groupId>
       <artifactId>tidemark-redis</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

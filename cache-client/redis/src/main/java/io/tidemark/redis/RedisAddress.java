@@ -1,8 +1,13 @@
 package io.tidemark.redis;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.util.Locale;
+import java.util.stream.Stream;
+import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterURIUtil;
-import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,6 +19,14 @@ public record RedisAddress(List<RedisURI> seeds) {
           + " TLS, or redis-sentinel://host:port[,host:port...]#name, with special characters in"
           + " the password percent-encoded";
 
+  private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+\\])(?::\\d{1,5})?";
+  private static final Pattern URI =
+      Pattern.compile(
+          "(?i)(?:(?<scheme>rediss?(?:-sentinel)?)://)?(?<user>[^@/#?\\s]*@)?"
+              + ("(?<hosts>" + HOST + "(?: *, *" + HOST + ")*)")
+              + "(?<rest>(?:/\\d*)?(?:[?#][^@\\s]*)?)");
+  private static final Pattern NEXT_URI = Pattern.compile("(?i)\\s*,\\s*(?=rediss?://)");
+
   /**
    * Reads a Redis URI. A bare {@code host:port} is taken as {@code redis://host:port}.
    *
@@ -21,16 +34,35 @@ public record RedisAddress(List<RedisURI> seeds) {
    *     hold a password
    */
   public static RedisAddress parse(String text) {
-    String address = text.strip().replaceAll("\\s*,\\s*(rediss?://)?", ",");
     try {
-      URI uri = new URI(address.contains("://") ? address : "redis://" + address);
-      boolean seedList =
-          uri.getHost() == null && address.contains(",") && !uri.getScheme().endsWith("sentinel");
       return new RedisAddress(
-          seedList ? RedisClusterURIUtil.toRedisURIs(uri) : List.of(RedisURI.create(uri)));
-    } catch (URISyntaxException | RuntimeException e) {
+          NEXT_URI.splitAsStream(text.strip()).flatMap(uri -> seedsOf(uri).stream()).toList());
+    } catch (RuntimeException e) {
       throw new IllegalArgumentException("not a Redis address: " + FORMS);
     }
+  }
+
+  /** Hosts are read here: {@code java.net.URI} misreads a list, and a name with an underscore. */
+  private static List<RedisURI> seedsOf(String text) {
+    Matcher uri = URI.matcher(text);
+    if (!uri.matches()) {
+      throw new IllegalArgumentException();
+    }
+    String scheme = Objects.toString(uri.group("scheme"), "redis").toLowerCase(Locale.ROOT);
+    String start = scheme + "://" + Objects.toString(uri.group("user"), "");
+    String hosts = uri.group("hosts").replace(" ", "");
+    if (scheme.endsWith("sentinel")) {
+      return List.of(RedisURI.create(start + hosts + uri.group("rest")));
+    }
+    return Stream.of(hosts.split(","))
+        .map(HostAndPort::parse)
+        .map(
+            node ->
+                RedisURI.builder(RedisURI.create(start + "placeholder" + uri.group("rest")))
+                    .withHost(node.getHostText())
+                    .withPort(node.hasPort() ? node.getPort() : RedisURI.DEFAULT_REDIS_PORT)
+                    .build())
+        .toList();
   }
 
   public int database() {

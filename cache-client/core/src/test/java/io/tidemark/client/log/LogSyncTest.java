@@ -1,0 +1,193 @@
+package io.tidemark.client.log;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.Namespace;
+import io.tidemark.Receipt;
+import io.tidemark.Target;
+import io.tidemark.protocol.Frame;
+import io.tidemark.protocol.Head;
+import io.tidemark.protocol.TargetId;
+import io.tidemark.redis.LogReader;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The follower's decisions, in orderings that are hard to get from real servers. */
+class LogSyncTest {
+  private static final Namespace SHOP = new Namespace("shop");
+  private static final TargetId TAG = TargetId.of(new Target.Tag("tag"));
+  private static final TargetId OTHER = TargetId.of(new Target.Tag("other"));
+  private static final TargetId CACHE = TargetId.of(new Target.Cache("cache"));
+
+  private final List<Frame> stream = new ArrayList<>();
+  private final Map<TargetId, Long> caches = new HashMap<>();
+  private final AppliedLog applied = new AppliedLog();
+  private final LogSync sync =
+      new LogSync(SHOP, new Log(), applied, Duration.ofSeconds(15), () -> this.now);
+  private long now;
+  private Runnable afterEachPage = () -> {};
+
+  @BeforeEach
+  void follow() {
+    stream.add(new Frame(100, 100, 0, 100, List.of(), List.of()));
+    append(110, 100);
+    poll();
+    sync.hear(append(120, 110));
+    poll();
+  }
+
+  @Test
+  void framesAfterAGapAreObeyedButNotVouchedForUntilTheGapIsReplayed() {
+    Stamped tagged = value(TAG);
+    Stamped other = value(OTHER);
+    append(130, 120, TAG);
+
+    assertThat(sync.hear(append(140, 130, OTHER))).isFalse();
+    assertThat(applied.spares(other)).isFalse();
+    assertThat(applied.vouched()).isEqualTo(110);
+
+    poll();
+    assertThat(applied.spares(tagged)).isFalse();
+    assertThat(applied.vouched()).isEqualTo(130);
+    assertThat(sync.hear(append(150, 140))).isTrue();
+    assertThat(applied.vouched()).isEqualTo(140);
+  }
+
+  @Test
+  void otherPrimarysLogIsReplayedFromVouchedNotFromOurPosition() {
+    Stamped tagged = value(TAG);
+    sync.hear(append(140, 110));
+    stream.remove(stream.size() - 1);
+    append(130, 110, TAG);
+    append(150, 145);
+
+    poll();
+    assertThat(applied.spares(tagged)).isFalse();
+  }
+
+  @Test
+  void trimmedFramesRaiseTheHorizonWhichAMarkCanReach() {
+    Stamped inL1 = value(OTHER);
+    append(130, 120, TAG);
+    append(140, 130);
+    stream.removeIf(frame -> frame.seq() <= 130);
+
+    poll();
+    assertThat(applied.spares(inL1)).isFalse();
+    assertThat(applied.spares(new Stamped(List.of(OTHER), 120, 130, 0))).isTrue();
+  }
+
+  @Test
+  void markDoesNotExcuseAWholeCacheInvalidationThatWasTrimmed() {
+    append(130, 120, CACHE);
+    append(140, 130);
+    stream.removeIf(frame -> frame.seq() <= 130);
+
+    poll();
+    assertThat(applied.spares(new Stamped(List.of(CACHE), 120, 130, 0))).isFalse();
+  }
+
+  @Test
+  void failoverBetweenTwoPagesOfAReplayCountsAsAGap() {
+    Stamped tagged = value(TAG);
+    for (long seq = 1000; seq < 1200; seq++) {
+      append(seq, 120, seq == 1150 ? TAG : OTHER);
+    }
+    afterEachPage = () -> stream.removeIf(frame -> frame.seq() > 1140);
+
+    poll();
+    assertThat(applied.spares(tagged)).isFalse();
+  }
+
+  @Test
+  void vouchAgesWhileTheLogsClockStandsStill() {
+    now += SECONDS.toNanos(14);
+    poll();
+    assertThat(sync.isBlind(now)).isFalse();
+
+    now += SECONDS.toNanos(1);
+    poll();
+    assertThat(sync.isBlind(now)).isTrue();
+  }
+
+  @Test
+  void primaryWhoseClockIsBehindOurStampsVoidsThem() {
+    Stamped stampedInItsFuture = value(TAG);
+    stream.remove(stream.size() - 1);
+
+    poll();
+    assertThat(applied.spares(stampedInItsFuture)).isFalse();
+  }
+
+  @Test
+  void unknownReceiptNeedsAVouchForATimeAfterTheCall() {
+    CompletableFuture<Boolean> done =
+        applied.receipts().whenApplied(new Receipt(SHOP, 0, 0, 42), now++);
+    poll();
+    sync.hear(append(130, 120));
+    assertThat(done).isNotDone();
+
+    sync.hear(append(140, 130));
+    assertThat(done).isCompletedWithValue(true);
+  }
+
+  private Stamped value(TargetId target) {
+    Stamped value = new Stamped(List.of(target), applied.position(), 0, now);
+    assertThat(applied.spares(value)).isTrue();
+    return value;
+  }
+
+  private void poll() {
+    sync.poll(false, () -> {});
+  }
+
+  private Frame append(long seq, long vouched, TargetId... targets) {
+    long previous = stream.get(stream.size() - 1).seq();
+    Frame frame = new Frame(seq, previous, vouched, 100, List.of(targets), List.of());
+    frame.targets().stream().filter(TargetId::isCache).forEach(cache -> caches.put(cache, seq));
+    stream.add(frame);
+    return frame;
+  }
+
+  private final class Log implements LogReader {
+    @Override
+    public Head head() {
+      Frame last = stream.get(stream.size() - 1);
+      return new Head(
+          last.seq(),
+          last.seq(),
+          last.vouched(),
+          100,
+          1,
+          0,
+          true,
+          0,
+          ByteBuffer.allocate(0),
+          caches);
+    }
+
+    @Override
+    public Head headWithCaches() {
+      return head();
+    }
+
+    @Override
+    public List<Frame> frames(long after, long through, int limit) {
+      List<Frame> page =
+          stream.stream()
+              .filter(frame -> frame.seq() > after && frame.seq() <= through)
+              .limit(limit)
+              .toList();
+      afterEachPage.run();
+      return page;
+    }
+  }
+}
