@@ -18,6 +18,7 @@
     <module>stack</module>
     <module>shop</module>
     <module>acceptance</module>
+    <module>bench</module>
   </modules>
 
   <build>

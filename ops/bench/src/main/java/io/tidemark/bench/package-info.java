@@ -1,0 +1,5 @@
+/** The {@code ops/run bench} command. */
+@NullMarked
+package io.tidemark.bench;
+
+import org.jspecify.annotations.NullMarked;

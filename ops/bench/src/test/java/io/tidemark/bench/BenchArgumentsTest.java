@@ -1,0 +1,41 @@
+package io.tidemark.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.tidemark.bench.scenario.L1Hit;
+import io.tidemark.bench.scenario.Scenario;
+import io.tidemark.bench.scenario.Stampede;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchArgumentsTest {
+  private static final List<Scenario> KNOWN = List.of(new L1Hit(), new Stampede());
+
+  @Test
+  void runsEveryScenarioUnlessSomeAreNamed() {
+    assertThat(parse().scenarios()).isEqualTo(KNOWN);
+    assertThat(parse("stampede").scenarios()).containsExactly(KNOWN.get(1));
+  }
+
+  @Test
+  void anUnknownScenarioIsRefusedWithTheKnownOnes() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> parse("l1"))
+        .withMessageContaining("[l1-hit, stampede]");
+  }
+
+  @Test
+  void theJsonFileNeedsAFolderThatExists(@TempDir Path dir) {
+    assertThat(parse("--json", dir + "/out.json").json()).isEqualTo(dir.resolve("out.json"));
+    assertThatIllegalArgumentException().isThrownBy(() -> parse("--json"));
+    assertThatIllegalArgumentException().isThrownBy(() -> parse("--json", dir.toString()));
+    assertThatIllegalArgumentException().isThrownBy(() -> parse("--json", dir + "/no/out.json"));
+  }
+
+  private static BenchArguments parse(String... words) {
+    return BenchArguments.parse(List.of(words), KNOWN);
+  }
+}
