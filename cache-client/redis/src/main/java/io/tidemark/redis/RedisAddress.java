@@ -1,16 +1,14 @@
 package io.tidemark.redis;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.Locale;
-import java.util.stream.Stream;
-import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.RedisClusterURIUtil;
-import java.net.URISyntaxException;
+import io.lettuce.core.internal.HostAndPort;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Where a Redis deployment can be reached: one or more of its nodes, with credentials. */
 public record RedisAddress(List<RedisURI> seeds) {
