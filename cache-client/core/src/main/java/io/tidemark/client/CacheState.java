@@ -55,8 +55,9 @@ final class CacheState<K, V> {
 
   /** Whether a read at {@code now} may return {@code copy}, expiry aside. */
   boolean trusts(Copy<V> copy, long now) {
-    return instance.applied.spares(copy)
-        && (instance.sync.bounds(copy, now) || settings.serveWhileBlind());
+    // In this order: the catch-up that ends blindness may bring the copy's invalidation.
+    return (instance.sync.bounds(copy, now) || settings.serveWhileBlind())
+        && instance.applied.spares(copy);
   }
 
   /** Whether {@code copy} is trusted, and expired for less than {@code graceNanos} if at all. */

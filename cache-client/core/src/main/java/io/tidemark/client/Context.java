@@ -18,6 +18,10 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
       this.written = outer != null && outer.written;
     }
 
+    boolean isWithin(Transaction other) {
+      return equals(other) || (outer != null && outer.isWithin(other));
+    }
+
     void markWritten() {
       written = true;
       if (outer != null) {
@@ -29,5 +33,11 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
   /** Whether the source may now show this thread data that nobody else can see. */
   boolean isDirty() {
     return transaction != null && transaction.written;
+  }
+
+  /** A value expires with its parts, so refreshing it gains nothing unless they are refreshed. */
+  boolean isRefreshLimitedBy(Copy<?> part) {
+    Long replacing = load == null ? null : load.call().replacing();
+    return replacing != null && !part.outlasts(replacing);
   }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -80,7 +81,7 @@ final class Copies<V> {
         bytes = new byte[entry.value().remaining()];
         entry.value().get(bytes);
       }
-      V value = bytes == null ? null : codec.decode(bytes);
+      V value = bytes == null ? null : requireNonNull(codec.decode(bytes), "decoded to null");
       long loadedAt = clock.toLocal(entry.loadedAt());
       Life life =
           life(

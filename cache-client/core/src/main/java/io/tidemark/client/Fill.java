@@ -7,13 +7,11 @@ import io.tidemark.client.CacheObserver.Result;
 import io.tidemark.client.Copies.Loaded;
 import io.tidemark.client.Flight.Outcome;
 import io.tidemark.client.Shield.Attempt;
-import io.tidemark.client.log.LogSync;
 import io.tidemark.client.store.Cell;
 import io.tidemark.client.store.Leases;
 import io.tidemark.client.store.SharedStore.Write;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.Replies;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -32,27 +30,24 @@ import org.jspecify.annotations.Nullable;
  * <p>Its steps run one after another on its executor, never on an I/O thread.
  */
 final class Fill<K, V> {
-  /**
-   * A loader that waits for another instance may be what that instance waits for, and neither can
-   * tell. So it waits only this long.
-   */
-  private static final Duration NESTED_LEASE_WAIT = Duration.ofSeconds(2);
-
-  /** Holders that leave no value, as with one too large for Redis, are not queued behind. */
-  private static final int MAX_HANDOVERS = 2;
+  enum Route {
+    USUAL,
+    /** Straight to the loader, without L2 or leases. */
+    DIRECT,
+    /** A refresh that its reader does not wait for. */
+    BACKGROUND
+  }
 
   private static final CompletableFuture<Void> DONE = CompletableFuture.allOf();
-
-  final WaitGraph.Node node = new WaitGraph.Node();
 
   /** Completes when the values are in Redis too, which is after their flights have landed. */
   final CompletableFuture<@Nullable Void> finished = new CompletableFuture<>();
 
   private final CacheState<K, V> cache;
   private final Instance instance;
-  private final @Nullable AsyncBulkLoader<K, V> loader;
-  private final Context caller;
-  private final Executor executor;
+  private final Reader<K, V> reader;
+  private final Route route;
+  private final LeaseWait leaseWait;
   private final List<Flight<K, V>> flights = new ArrayList<>();
 
   /** Completes when a loader is waiting for this fill. */
@@ -60,20 +55,20 @@ final class Fill<K, V> {
 
   private volatile Leases.@Nullable Lease lease;
   private volatile Permits.@Nullable Permit permit;
+  private volatile boolean started;
   private volatile boolean loading;
-  private @Nullable Long waitingSince;
-  private int handovers;
+  private volatile boolean loaderCalled;
 
-  Fill(
-      CacheState<K, V> cache,
-      @Nullable AsyncBulkLoader<K, V> loader,
-      Context caller,
-      Executor executor) {
+  Fill(CacheState<K, V> cache, Reader<K, V> reader, Route route) {
     this.cache = cache;
     this.instance = cache.instance;
-    this.loader = loader;
-    this.caller = caller;
-    this.executor = executor;
+    this.reader = reader;
+    this.route = route;
+    this.leaseWait = new LeaseWait(cache, reader.context().load() != null);
+  }
+
+  WaitGraph.Node node() {
+    return reader.node();
   }
 
   void add(Flight<K, V> flight) {
@@ -82,24 +77,33 @@ final class Fill<K, V> {
 
   /** The loader that waits holds a turn, and perhaps the very one that this fill is queued for. */
   void hurry() {
+    leaseWait.shorten();
     needed.complete(null);
   }
 
   /**
-   * Sets off, once every flight has been added.
-   *
-   * @param alone true to go straight to the loader, without L2 or leases
+   * Ends this fill if it is a refresh that may be queued behind any number of others, or behind the
+   * very loader that now needs its value. Returns whether it did.
    */
-  void start(boolean alone) {
+  boolean giveWay() {
+    boolean queued = route == Route.BACKGROUND && started && !loaderCalled;
+    if (queued) {
+      end(null);
+    }
+    return queued;
+  }
+
+  /** Sets off, once every flight has been added. */
+  void start() {
+    started = true;
     List<Flight<K, V>> open = unanswered(flights);
     if (open.isEmpty()) {
       end(null);
       return;
     }
-    CompletableFuture<Void> fetched = alone ? DONE : instance.store.fetch(cells(open));
     var unused =
-        fetched
-            .thenComposeAsync(done -> attempt(unanswered(open)), executor)
+        DONE.thenCompose(now -> route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
+            .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor())
             .whenComplete((done, failure) -> end(failure));
   }
 
@@ -111,7 +115,6 @@ final class Fill<K, V> {
     for (Flight<K, V> flight : flights) {
       flight.land(cause == null ? Outcome.givenUp() : Outcome.failed(cause, shared));
     }
-    node.finish();
     if (!loading) {
       releasePermit();
     }
@@ -123,10 +126,11 @@ final class Fill<K, V> {
   }
 
   private CompletableFuture<Void> attempt(List<Flight<K, V>> open) {
-    if (open.isEmpty() || loader == null || finished.isDone()) {
+    if (open.isEmpty() || reader.loader() == null || finished.isDone()) {
       return DONE;
     }
-    if (caller.load() != null) {
+    instance.checkOpen();
+    if (reader.context().load() != null) {
       return claim(open); // Nested loads run on the turn of the outermost.
     }
     boolean optional = open.stream().allMatch(flight -> flight.refreshes != null);
@@ -139,7 +143,7 @@ final class Fill<K, V> {
       return turn.granted.thenCompose(granted -> claim(open));
     }
     var unused = needed.thenRun(() -> turn.granted.complete(null));
-    return turn.granted.thenComposeAsync(granted -> claim(open), executor);
+    return turn.granted.thenComposeAsync(granted -> claim(open), reader.executor());
   }
 
   private CompletableFuture<Void> claim(List<Flight<K, V>> open) {
@@ -147,15 +151,15 @@ final class Fill<K, V> {
     if (cells.isEmpty()) {
       return proceed(open);
     }
-    return lease().acquire(cells).thenComposeAsync(done -> proceed(open), executor);
+    return lease().acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
   }
 
   private CompletableFuture<Void> proceed(List<Flight<K, V>> open) {
-    long patience = patience();
+    boolean waitedEnough = leaseWait.isOver();
     List<Flight<K, V>> ours = new ArrayList<>();
     List<Flight<K, V>> theirs = new ArrayList<>();
     for (Flight<K, V> flight : unanswered(open)) {
-      if (!flight.cell.isLeasedElsewhere() || patience <= 0) {
+      if (!flight.cell.isLeasedElsewhere() || waitedEnough) {
         ours.add(flight);
       } else if (flight.refreshes != null) {
         flight.land(Outcome.givenUp());
@@ -175,64 +179,15 @@ final class Fill<K, V> {
   }
 
   private CompletableFuture<Void> awaitHolders(List<Flight<K, V>> theirs) {
-    if (waitingSince == null) {
-      waitingSince = instance.now();
-      cache.observer.incident(Incident.LEASE_WAIT);
-    }
-    return lease()
-        .whenGivenUp(cells(theirs), Math.min(patience(), NESTED_LEASE_WAIT.toNanos()))
-        .thenComposeAsync(
-            givenUp -> {
-              handovers += givenUp ? 1 : 0;
-              return attempt(theirs);
-            },
-            executor);
-  }
-
-  /** How much longer another instance's lease is worth waiting for, in nanoseconds. */
-  private long patience() {
-    long limit = cache.settings.loadTimeout().toNanos();
-    if (caller.load() != null || needed.isDone()) {
-      limit = Math.min(limit, NESTED_LEASE_WAIT.toNanos());
-    }
-    long waited = waitingSince == null ? 0 : instance.now() - waitingSince;
-    return handovers >= MAX_HANDOVERS ? 0 : limit - waited;
+    return leaseWait
+        .next(lease(), cells(theirs))
+        .thenComposeAsync(woken -> attempt(theirs), reader.executor());
   }
 
   /** Lands the flights for which Redis has a value, and returns the rest. */
   private List<Flight<K, V>> unanswered(List<Flight<K, V>> open) {
-    List<Flight<K, V>> left = new ArrayList<>();
-    for (Flight<K, V> flight : open) {
-      if (!flight.outcome.isDone() && !answer(flight)) {
-        left.add(flight);
-      }
-    }
-    return left;
-  }
-
-  private boolean answer(Flight<K, V> flight) {
-    Cell.Found found = flight.cell.take();
-    LogSync.Region region = instance.sync.region();
-    if (found == null || region == null) {
-      return false;
-    }
-    long now = instance.now();
-    Copy<V> copy = cache.copies.fromEntry(flight.cell.key(), found, region.clock(), now);
-    // Judged now, not when it was asked for: an invalidation may have overtaken the reply.
-    if (copy == null || !cache.serves(copy, now, cache.settings.staleNanos())) {
-      return false;
-    }
-    boolean enough =
-        flight.refreshes != null
-            ? copy.outlasts(flight.refreshes.expiresAt) && !copy.isExpired(now)
-            : !copy.isExpired(now - cache.settings.staleWhileRevalidate().toNanos());
-    if (!enough) {
-      flight.stale = copy;
-      return false;
-    }
-    cache.local.put(flight.key, copy);
-    flight.land(new Outcome<>(copy, null, Result.L2, now, true));
-    return true;
+    open.forEach(Flight::landFromL2);
+    return open.stream().filter(flight -> !flight.outcome.isDone()).toList();
   }
 
   private CompletableFuture<Void> load(List<Flight<K, V>> ours) {
@@ -241,29 +196,34 @@ final class Fill<K, V> {
     for (Flight<K, V> flight : ours) {
       keys.add(flight.key);
       if (flight.refreshes != null) {
-        replacing = flight.refreshes.expiresAt;
+        long expiry = flight.refreshes.expiresAt;
+        replacing = replacing == null || expiry - replacing > 0 ? expiry : replacing;
         cache.observer.incident(Incident.REFRESH);
       }
     }
-    Snapshot snapshot = instance.snapshot(caller);
+    Snapshot snapshot = instance.snapshot(reader.context());
     Set<K> asked = Collections.unmodifiableSet(keys);
     RunningLoad<K> load =
-        new RunningLoad<>(new RunningLoad.Call<>(cache, asked, snapshot, caller, node, replacing));
+        new RunningLoad<>(
+            new RunningLoad.Call<>(cache, asked, snapshot, reader.context(), node(), replacing));
     load.refuseCycle();
 
     CompletableFuture<Attempt<Map<K, ? extends V>>> result = new CompletableFuture<>();
     // Not on the executor: after a timeout, its thread may still be inside the loader.
     var unused = result.thenAccept(attempt -> failIfFailed(ours, attempt));
-    long started = instance.now();
+    long calledAt = instance.now();
+    loaderCalled = true;
     loading = true;
     Context outside = instance.enter(load.context());
     try {
-      cache.shield.call(() -> requireNonNull(loader).load(asked, load), result);
+      cache.shield.call(() -> requireNonNull(reader.loader()).load(asked, load), result);
     } finally {
       instance.enter(outside);
       loading = false;
       var unusedRelease = result.thenRun(this::releasePermit);
     }
+    // A blocking loader's value does not go to the back of the executor's queue.
+    Executor next = result.isDone() ? Runnable::run : reader.executor();
     return result.thenComposeAsync(
         attempt -> {
           boolean dirty = load.end();
@@ -272,15 +232,15 @@ final class Fill<K, V> {
           }
           Map<K, ? extends V> values =
               requireNonNull(attempt.value(), "the loader returned no map");
-          return land(ours, values, load, dirty, instance.now() - started);
+          return land(ours, values, load, dirty, instance.now() - calledAt);
         },
-        executor);
+        next);
   }
 
   private void failIfFailed(List<Flight<K, V>> ours, Attempt<?> attempt) {
     Throwable failure = attempt.failure();
     if (failure != null) {
-      boolean shared = !attempt.interrupted() && !caller.isDirty();
+      boolean shared = !attempt.interrupted() && !reader.context().isDirty();
       ours.forEach(flight -> flight.land(Outcome.failed(failure, shared)));
       end(null);
     }

@@ -1,6 +1,7 @@
 package io.tidemark.client;
 
 import io.tidemark.client.CacheObserver.Result;
+import io.tidemark.client.log.LogSync;
 import io.tidemark.client.store.Cell;
 import io.tidemark.protocol.TargetId;
 import java.util.concurrent.CompletableFuture;
@@ -52,13 +53,50 @@ final class Flight<K, V> {
     this.cell = new Cell(id);
     this.leader = leader;
     this.refreshes = refreshes;
+    this.stale = refreshes;
   }
 
   /** Should the leader's thread die without a word, those who wait go on without it. */
   void join() {
     if (joined.compareAndSet(false, true)) {
-      long patience = 4 * cache.settings.loadTimeout().toNanos();
+      long patience = 4 * cache.settings.loadTimeout().plus(cache.instance.redisTimeout).toNanos();
       cache.instance.timers.unless(outcome, patience, () -> land(Outcome.givenUp()));
+    }
+  }
+
+  /** The flight before this one may have landed since its leader missed L1. */
+  void landFromL1() {
+    Copy<V> copy = cache.local.policy().getIfPresentQuietly(key);
+    long now = cache.instance.now();
+    if (copy != null && now - copy.keepUntil < 0 && cache.serves(copy, now, 0)) {
+      land(new Outcome<>(copy, null, Result.L1, now, true));
+    } else {
+      stale = copy;
+    }
+  }
+
+  /** Lands if Redis's last reply brought a value that will do. */
+  void landFromL2() {
+    Cell.Found found = cell.take();
+    LogSync.Region region = cache.instance.sync.region();
+    if (found == null || region == null || outcome.isDone()) {
+      return;
+    }
+    long now = cache.instance.now();
+    Copy<V> copy = cache.copies.fromEntry(cell.key(), found, region.clock(), now);
+    // Judged now, not when it was asked for: an invalidation may have overtaken the reply.
+    if (copy == null || !cache.serves(copy, now, cache.settings.staleNanos())) {
+      return;
+    }
+    boolean enough =
+        refreshes != null
+            ? copy.outlasts(refreshes.expiresAt) && !copy.isExpired(now)
+            : !copy.isExpired(now - cache.settings.staleWhileRevalidate().toNanos());
+    if (enough) {
+      cache.local.put(key, copy);
+      land(new Outcome<>(copy, null, Result.L2, now, true));
+    } else {
+      stale = copy;
     }
   }
 

@@ -43,6 +43,7 @@ final class Instance implements AutoCloseable {
   private static final Duration TIDY_INTERVAL = Duration.ofSeconds(30);
 
   final Namespace namespace;
+  final Duration redisTimeout;
   final AppliedLog applied = new AppliedLog();
   final WaitGraph waits = new WaitGraph();
   final Timers timers = new Timers();
@@ -73,6 +74,7 @@ final class Instance implements AutoCloseable {
 
   Instance(InstanceSettings settings) {
     namespace = settings.namespace();
+    redisTimeout = settings.redisTimeout();
     ticker = settings.ticker();
     publisher = settings.publisher();
     executor = settings.executor() != null ? settings.executor() : workers;

@@ -1,7 +1,9 @@
 package io.tidemark.client;
 
+import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,9 +18,8 @@ final class Permits {
 
     /** Gives up the turn or the place. Calling it again does nothing. */
     void release() {
-      if (released.compareAndSet(false, true)) {
-        Permit next = handOn(this);
-        if (next != null) {
+      if (released.compareAndSet(false, true) && handOn(this)) {
+        for (Permit next = nextToTell(); next != null; next = nextToTell()) {
           next.granted.complete(null);
         }
       }
@@ -27,6 +28,14 @@ final class Permits {
 
   private final int maxWaiting;
   private final Set<Permit> waiting = new LinkedHashSet<>();
+
+  /**
+   * Turns granted and not yet announced. One that is given up as soon as it is announced grants the
+   * next, so a loop announces them: recursion would be as deep as the queue is long.
+   */
+  private final Queue<Permit> toTell = new ArrayDeque<>();
+
+  private boolean telling;
   private int free;
 
   Permits(int count, int maxWaiting) {
@@ -48,17 +57,25 @@ final class Permits {
     return permit;
   }
 
-  private synchronized @Nullable Permit handOn(Permit from) {
+  /** Returns whether the caller is to announce the turns granted. */
+  private synchronized boolean handOn(Permit from) {
     if (waiting.remove(from)) {
-      return null;
+      return false;
     }
     Iterator<Permit> queue = waiting.iterator();
     if (!queue.hasNext()) {
       free++;
-      return null;
+      return false;
     }
-    Permit next = queue.next();
+    toTell.add(queue.next());
     queue.remove();
-    return next;
+    boolean first = !telling;
+    telling = true;
+    return first;
+  }
+
+  private synchronized @Nullable Permit nextToTell() {
+    telling = !toTell.isEmpty();
+    return toTell.poll();
   }
 }

@@ -61,11 +61,19 @@ final class RunningLoad<K> implements BulkLoad<K> {
         outer != null;
         outer = outer.call.caller.load()) {
       String name = call.cache.settings.name();
-      if (outer.call.cache.settings.name().equals(name) && outer.call.keys.equals(call.keys)) {
+      if (outer.call.cache.settings.name().equals(name)
+          && outer.call.keys.equals(call.keys)
+          && !outer.hasEnded()) {
         throw new IllegalStateException(
             "cyclic load: the loader of %s in cache %s needs its own result"
                 .formatted(Text.quote(call.keys.toString()), Text.quote(name)));
       }
+    }
+  }
+
+  private boolean hasEnded() {
+    synchronized (whole) {
+      return whole.ended;
     }
   }
 

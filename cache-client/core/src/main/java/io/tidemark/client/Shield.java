@@ -136,6 +136,9 @@ final class Shield {
           }
         });
     try {
+      if (result.isDone()) {
+        return; // The instance has been closed.
+      }
       var unused =
           loader
               .call()
@@ -167,13 +170,13 @@ final class Shield {
   private void record(Attempt<?> attempt, long nanos) {
     Throwable failure = attempt.failure;
     observer.load(nanos, failure == null);
+    if (attempt.interrupted) {
+      breaker.releasePermission(); // It shows neither that the source is well nor that it is not.
+      return;
+    }
     boolean counts = true;
     try {
-      counts =
-          failure != null
-              && !attempt.interrupted
-              && (failure.getCause() instanceof TimeoutException
-                  || settings.sourceFailure().test(failure));
+      counts = failure != null && (isTimeout(failure) || settings.sourceFailure().test(failure));
     } finally {
       // Even if the user's predicate throws: a half-open breaker waits for every answer.
       if (failure != null && counts) {
@@ -184,14 +187,21 @@ final class Shield {
     }
   }
 
+  private static boolean isTimeout(Throwable failure) {
+    return failure instanceof SourceUnavailableException
+        && failure.getCause() instanceof TimeoutException;
+  }
+
   private SourceUnavailableException refusal(String reason) {
     observer.incident(Incident.LOAD_REJECTED);
     return unavailable(reason);
   }
 
   private SourceUnavailableException unavailable(String reason) {
+    // Closing brings every deadline forward.
+    String cause = timers.isClosed() ? "this Tidemark is closed" : reason;
     return new SourceUnavailableException(
-        "cannot load for cache " + Text.quote(settings.name()) + ": " + reason);
+        "cannot load for cache " + Text.quote(settings.name()) + ": " + cause);
   }
 
   private String timeout() {

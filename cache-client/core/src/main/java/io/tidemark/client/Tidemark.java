@@ -125,7 +125,6 @@ public final class Tidemark implements AutoCloseable {
     instance.enter(new Context(outside.load(), transaction));
     return new TransactionScope() {
       private final Thread owner = Thread.currentThread();
-      private boolean closed;
 
       @Override
       public void markWritten() {
@@ -137,8 +136,9 @@ public final class Tidemark implements AutoCloseable {
         if (!Thread.currentThread().equals(owner)) {
           throw new IllegalStateException("a scope must be closed by the thread that opened it");
         }
-        if (!closed) {
-          closed = true;
+        // Closing an outer scope has closed this one too, and must not be undone.
+        Context.Transaction current = instance.context().transaction();
+        if (current != null && current.isWithin(transaction)) {
           instance.enter(outside);
         }
       }

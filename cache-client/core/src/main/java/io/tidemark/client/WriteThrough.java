@@ -45,10 +45,11 @@ final class WriteThrough {
       Context.Transaction transaction = new Context.Transaction(before, null);
       transaction.markWritten();
       Context caller = new Context(null, transaction);
+      // It loads no key, so reading the one that it writes is not a cycle.
       RunningLoad<K> load =
           new RunningLoad<>(
               new RunningLoad.Call<>(
-                  cache, Set.of(key), before, caller, new WaitGraph.Node(), null));
+                  cache, Set.<K>of(), before, caller, new WaitGraph.Node(), null));
       V value;
       Context outside = instance.enter(load.context());
       try {

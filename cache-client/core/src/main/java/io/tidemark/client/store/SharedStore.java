@@ -95,7 +95,6 @@ public final class SharedStore {
       keys.add(bucket.lease(write.key));
       write.indexed.forEach(target -> keys.add(bucket.index(target)));
       arguments.add(write.entry);
-
       arguments.add(number(write.ttlMillis));
       arguments.add(number(write.indexed.size()));
     }

@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 public final class Timers implements AutoCloseable {
   private final HashedWheelTimer wheel =
       new HashedWheelTimer(new DefaultThreadFactory("tidemark-timer", true), 20, MILLISECONDS);
+  private volatile boolean closed;
 
   /**
    * Runs {@code task} after the delay unless {@code work} completes first, or at once if closed.
@@ -24,7 +25,7 @@ public final class Timers implements AutoCloseable {
     try {
       Timeout timeout = wheel.newTimeout(fired -> task.run(), delayNanos, NANOSECONDS);
       var unused = work.whenComplete((result, failure) -> timeout.cancel());
-    } catch (IllegalStateException closed) {
+    } catch (IllegalStateException stopped) {
       task.run();
     }
   }
@@ -40,14 +41,19 @@ public final class Timers implements AutoCloseable {
           },
           intervalNanos,
           NANOSECONDS);
-    } catch (IllegalStateException closed) {
+    } catch (IllegalStateException stopped) {
       // Nothing is left to keep alive.
     }
+  }
+
+  public boolean isClosed() {
+    return closed;
   }
 
   /** Brings every deadline forward to now, so that nobody waits for one that will never come. */
   @Override
   public void close() {
+    closed = true;
     for (Timeout timeout : wheel.stop()) {
       try {
         timeout.task().run(timeout);

@@ -1,0 +1,124 @@
+package io.tidemark.client;
+
+import io.tidemark.protocol.TargetId;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a flight for each key of one round of a {@link Read}, and starts those that are new. */
+final class Launch<K, V> {
+  private final CacheState<K, V> cache;
+  private final Reader<K, V> reader;
+  private final List<Fill<K, V>> led;
+  private @Nullable Fill<K, V> usual;
+  private @Nullable Fill<K, V> direct;
+  private @Nullable Fill<K, V> background;
+
+  /** The fills that run on the reader's executor are added to {@code led}. */
+  Launch(CacheState<K, V> cache, Reader<K, V> reader, List<Fill<K, V>> led) {
+    this.cache = cache;
+    this.reader = reader;
+    this.led = led;
+  }
+
+  /** Returns whether the reader waits for the flight that {@code want} has been given. */
+  boolean board(Want<K, V> want) {
+    if (want.answer != null) {
+      return refresh(want, want.answer);
+    }
+    if (reader.loader() == null) {
+      want.lead(flight(want, usual(), null));
+    } else if (reader.context().isDirty()) {
+      want.lead(flight(want, direct(), null));
+    } else {
+      leadOrJoin(want);
+    }
+    return true;
+  }
+
+  void go() {
+    if (usual != null) {
+      usual.start();
+    }
+    if (direct != null) {
+      direct.start();
+    }
+    if (background != null) {
+      background.start();
+    }
+  }
+
+  private void leadOrJoin(Want<K, V> want) {
+    TargetId id = want.idIn(cache);
+    Flight<K, V> theirs = cache.flights.get(id);
+    if (theirs == null || theirs.leader.giveWay()) {
+      Flight<K, V> ours = flight(want, usual(), null);
+      theirs = cache.flights.putIfAbsent(id, ours);
+      if (theirs == null) {
+        ours.landFromL1();
+        want.lead(ours);
+        return;
+      }
+    }
+    RunningLoad<?> outer = reader.context().load();
+    if (outer == null) {
+      want.join(theirs);
+    } else if (cache.instance.waits.tryWait(outer.call().node(), theirs.leader.node())) {
+      theirs.leader.hurry();
+      want.join(theirs);
+    } else {
+      // Its leader waits for us. If the keys really form a cycle, our own load will say so.
+      want.lead(flight(want, direct(), null));
+    }
+  }
+
+  private boolean refresh(Want<K, V> want, Copy<V> current) {
+    want.refreshed = true;
+    Executor refresher =
+        reader.context().isRefreshLimitedBy(current) ? null : cache.settings.refreshExecutor();
+    Flight<K, V> flight =
+        flight(want, refresher == null ? usual() : background(refresher), current);
+    if (cache.flights.putIfAbsent(want.idIn(cache), flight) != null) {
+      return false;
+    }
+    var unused = flight.outcome.thenRun(() -> current.postponeRefresh(cache.instance.now()));
+    want.lead(flight);
+    return refresher == null;
+  }
+
+  private Flight<K, V> flight(Want<K, V> want, Fill<K, V> leader, @Nullable Copy<V> refreshes) {
+    return new Flight<>(cache, want.key, want.idIn(cache), leader, refreshes);
+  }
+
+  private Fill<K, V> usual() {
+    if (usual == null) {
+      usual = newFill(Fill.Route.USUAL);
+    }
+    return usual;
+  }
+
+  private Fill<K, V> direct() {
+    if (direct == null) {
+      direct = newFill(Fill.Route.DIRECT);
+    }
+    return direct;
+  }
+
+  private Fill<K, V> background(Executor refresher) {
+    if (background == null) {
+      var detached = new Reader<>(reader.loader(), Context.NONE, refresher, new WaitGraph.Node());
+      background = new Fill<>(cache, detached, Fill.Route.BACKGROUND);
+    }
+    return background;
+  }
+
+  private Fill<K, V> newFill(Fill.Route route) {
+    RunningLoad<?> outer = reader.context().load();
+    if (outer != null) {
+      cache.instance.waits.tryWait(outer.call().node(), reader.node());
+    }
+    Fill<K, V> fill = new Fill<>(cache, reader, route);
+    led.add(fill);
+    return fill;
+  }
+}

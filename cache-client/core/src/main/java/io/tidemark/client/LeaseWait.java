@@ -1,0 +1,59 @@
+package io.tidemark.client;
+
+import io.tidemark.client.CacheObserver.Incident;
+import io.tidemark.client.store.Cell;
+import io.tidemark.client.store.Leases;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One {@link Fill}'s wait for other instances' loads, which ends at the source if it must. */
+final class LeaseWait {
+  /**
+   * A loader that waits for another instance may be what that instance waits for, and neither can
+   * tell. So it waits only this long.
+   */
+  private static final Duration NESTED_LIMIT = Duration.ofSeconds(2);
+
+  /** Holders that leave no value, as with one too large for Redis, are not queued behind. */
+  private static final int MAX_HANDOVERS = 2;
+
+  private final CacheState<?, ?> cache;
+  private volatile boolean holdsUpALoader;
+  private @Nullable Long since;
+  private int handovers;
+
+  LeaseWait(CacheState<?, ?> cache, boolean nested) {
+    this.cache = cache;
+    this.holdsUpALoader = nested;
+  }
+
+  /** A loader has begun to wait for the outcome. Any thread may call it. */
+  void shorten() {
+    holdsUpALoader = true;
+  }
+
+  boolean isOver() {
+    return handovers >= MAX_HANDOVERS || nanosLeft() <= 0;
+  }
+
+  /** Completes when it is time to ask for the leases again. */
+  CompletableFuture<Void> next(Leases.Lease lease, List<Cell> cells) {
+    if (since == null) {
+      since = cache.instance.now();
+      cache.observer.incident(Incident.LEASE_WAIT);
+    }
+    return lease
+        .whenGivenUp(cells, Math.min(nanosLeft(), NESTED_LIMIT.toNanos()))
+        .thenAccept(givenUp -> handovers += givenUp ? 1 : 0);
+  }
+
+  private long nanosLeft() {
+    long limit = cache.settings.loadTimeout().toNanos();
+    if (holdsUpALoader) {
+      limit = Math.min(limit, NESTED_LIMIT.toNanos());
+    }
+    return since == null ? limit : limit - (cache.instance.now() - since);
+  }
+}
