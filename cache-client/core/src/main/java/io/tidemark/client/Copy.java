@@ -29,6 +29,8 @@ final class Copy<V> extends Stamped {
 
   private static final long CLOCK_SLACK_NANOS = 20_000_000;
 
+  private static final long TOUCH_INTERVAL_NANOS = 50_000_000;
+
   private final @Nullable V shared;
   private final @Nullable Decoder<V> decoder;
   final int weight;
@@ -38,6 +40,9 @@ final class Copy<V> extends Stamped {
 
   /** Until then the copy is simply fresh, and a hit need think about nothing else. */
   volatile long quietUntil;
+
+  /** Threads may race: the worst is a touch too many or too few. */
+  private long nextTouch;
 
   Copy(
       Content<V> content,
@@ -52,6 +57,7 @@ final class Copy<V> extends Stamped {
     this.weight = content.weight;
     this.expiresAt = life.expiresAt;
     this.keepUntil = life.keepUntil;
+    this.nextTouch = life.loadedAt;
     this.refreshNanos = life.loadNanos + REFRESH_OVERHEAD_NANOS;
     // Never in the first half of its life, or a slow source would be read without a break.
     long lifespan = Math.max(0, expiresAt - life.loadedAt - life.loadNanos);
@@ -61,6 +67,15 @@ final class Copy<V> extends Stamped {
 
   @Nullable V value() {
     return decoder == null ? shared : decoder.decode();
+  }
+
+  /** Whether L1's eviction policy should hear of this hit. Telling it costs more than the hit. */
+  boolean touch(long now) {
+    if (now - nextTouch < 0) {
+      return false;
+    }
+    nextTouch = now + TOUCH_INTERVAL_NANOS;
+    return true;
   }
 
   boolean isExpired(long now) {

@@ -111,7 +111,7 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
   /** A fresh copy in L1, for a thread that is inside no load or transaction. Allocates nothing. */
   @SuppressWarnings("ReferenceEquality")
   private @Nullable Copy<V> plainHit(K key) {
-    Copy<V> copy = cache.local.getIfPresent(requireNonNull(key, "key"));
+    Copy<V> copy = cache.local.policy().getIfPresentQuietly(requireNonNull(key, "key"));
     if (copy == null) {
       return null;
     }
@@ -120,6 +120,9 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
         || !cache.trusts(copy, now)
         || instance.context() != Context.NONE) {
       return null;
+    }
+    if (copy.touch(now)) {
+      var unused = cache.local.getIfPresent(key);
     }
     cache.observer.request(key, Result.L1);
     return copy;

@@ -103,10 +103,6 @@ public final class Receipts {
     }
   }
 
-  public synchronized void close() {
-    new ArrayList<>(waiters).forEach(waiter -> waiter.complete(false));
-  }
-
   private static int slot(long fingerprint) {
     return (int) fingerprint & MASK;
   }
