@@ -38,6 +38,16 @@
       <artifactId>tidemark-redis</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-stack</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

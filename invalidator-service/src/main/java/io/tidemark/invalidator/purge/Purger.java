@@ -100,7 +100,11 @@ public final class Purger implements Job {
     Collection<Reply> buckets =
         new Pass(log, layout, new BucketScripts(redis), walker, unlinked)
             .run(upTo, head, lease::hold);
+    record(redis, keys, head, buckets);
+  }
 
+  /** Tells new instances, through the head, how much of the log they can skip. */
+  static void record(RedisLink redis, LogKeys keys, Head head, Collection<Reply> buckets) {
     long oldestMark = buckets.stream().mapToLong(Reply::mark).min().orElseThrow();
     if (oldestMark > 0) { // A bucket that was superseded mid-pass has not told us its mark.
       boolean trusted = buckets.stream().allMatch(Reply::trusted);
