@@ -3,10 +3,10 @@ region: ${TIDEMARK_REGION}
 namespace: ${TIDEMARK_NAMESPACE}
 
 kafka:
-  bootstrap: "${TIDEMARK_KAFKA:-localhost:9092}"
+  bootstrap: ${TIDEMARK_KAFKA:-localhost:9092}
 
 redis:
-  uri: "${TIDEMARK_REDIS:-redis://localhost:6379}"
+  uri: ${TIDEMARK_REDIS:-redis://localhost:6379}
 
 server:
   applicationConnectors: []

@@ -16,9 +16,10 @@ import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code redis} section of the configuration. */
@@ -53,12 +54,18 @@ public final class RedisSettings {
     if ((certFile == null) != (keyFile == null)) {
       violations.addViolation("certFile", "and keyFile go together");
     }
-    if (!Stream.of(caFile, certFile, keyFile).filter(Objects::nonNull).allMatch(File::canRead)) {
-      violations.addViolation("caFile, certFile and keyFile must be readable files");
+    try {
+      tls().createSslContextBuilder().build();
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
+      violations.addViolation("caFile, certFile and keyFile must be readable PEM files");
     }
   }
 
   RedisLink newLink(Duration commandTimeout) {
+    return new RedisLink(RedisAddress.parse(Objects.toString(uri)), tls(), commandTimeout);
+  }
+
+  private SslOptions tls() {
     SslOptions.Builder tls = SslOptions.builder();
     if (caFile != null) {
       tls.trustManager(caFile);
@@ -66,7 +73,7 @@ public final class RedisSettings {
     if (certFile != null && keyFile != null) {
       tls.keyManager(certFile, keyFile, null);
     }
-    return new RedisLink(RedisAddress.parse(Objects.toString(uri)), tls.build(), commandTimeout);
+    return tls.build();
   }
 
   @Nullable Integer buckets() {

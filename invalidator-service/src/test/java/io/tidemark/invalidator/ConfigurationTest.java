@@ -35,12 +35,26 @@ class ConfigurationTest {
           cache"          | cache", buckets: 0                         | redis.buckets must be greater
           cache"          | cache", caFile: missing.pem                | must be readable
           region: eu      | regoin: eu                                 | regoin
-          namespace: shop | region: us                                 | Duplicate field
+          namespace: shop | region: us                                 | A repeated setting at or after line 2
+          shop            | 2024.10                                    | namespace needs quotes
+          hunter2@        | hunter2\\x@                                | Malformed YAML
+          region: eu      | tokens: [hunter2]                          | tokens.0 has the wrong form
+          @cache          | @${UNSET_IN_THIS_TEST}                     | UNSET_IN_THIS_TEST
+          cache"          | cache", caFile: pom.xml                    | must be readable PEM
+          9092"           | 9092", properties: {security.protocol: x}  | a value that Kafka refuses
+          9092"           | 9092", properties: {sasl.jaas.config: M required p="a"hunter2";} | cannot be parsed
           """)
   void mistakeIsNamedAndNoPasswordIsShown(String right, String wrong, String message) {
     assertThatThrownBy(() -> read(VALID.replace(right, wrong)))
         .hasMessageContaining(message)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void variablesStayTextAndCommentsAreLeftAlone() throws Exception {
+    String yaml = VALID.replace("shop", "${UNSET_IN_THIS_TEST:-2024.10} # was ${OLD}");
+
+    assertThat(read(yaml).namespace().name()).isEqualTo("2024.10");
   }
 
   @Test

@@ -8,7 +8,7 @@ import java.util.List;
  * or lost to a failover between two pages.
  */
 public final class LogCursor {
-  private static final int PAGE_FRAMES = 128;
+  private static final int PAGE_FRAMES = 32;
 
   private final LogReader log;
   private final long through;

@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Appender implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
   private static final int MAX_SAMPLES = 256;
+  private static final Duration ABANDONED_AFTER = Duration.ofSeconds(2);
 
   private final EventSource source;
   private final LogWriter log;
@@ -31,6 +32,8 @@ public final class Appender implements Job {
   private volatile long newestSeq;
   private volatile boolean topicInDoubt;
   private long vouched;
+  private long foreignVouch = -1;
+  private long foreignVouchSeenAt;
 
   /** Null when we must ask Redis where to resume. */
   private @Nullable Backlog backlog;
@@ -113,11 +116,24 @@ public final class Appender implements Job {
     if (applied == null) {
       open(null, end, "Redis holds no log");
     } else if (!applied.topicId().equals(end.topicId())) {
+      refuseToFightOverTheLog();
       open(applied, end, "The topic was recreated");
     } else {
       Backlog resumed = new Backlog(applied, end.positions().size());
       source.seek(applied, resumed.partitions());
       backlog = resumed;
+    }
+  }
+
+  /** Nobody can vouch for a deleted topic, so a log that is vouched for has another source. */
+  private void refuseToFightOverTheLog() {
+    if (vouched != foreignVouch) {
+      foreignVouch = vouched;
+      foreignVouchSeenAt = System.nanoTime();
+    }
+    if (System.nanoTime() - foreignVouchSeenAt < ABANDONED_AFTER.toNanos()) {
+      throw new IllegalStateException(
+          "this Redis's log follows another topic of the same name, and is taken over only once nobody vouches for it; do all invalidators of this region read the same Kafka cluster?");
     }
   }
 

@@ -14,9 +14,12 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs {@code append.lua}. It owns its link, and looks for the primary again after any failure. */
 public final class RedisLogWriter implements LogWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(RedisLogWriter.class);
   private static final Script<List<Object>> APPEND =
       Script.returningList(RedisLogWriter.class, "append.lua");
 
@@ -90,8 +93,13 @@ public final class RedisLogWriter implements LogWriter {
     long seq = (Long) reply.get(1);
     byte[] checkpoint = (byte[]) reply.get(3);
     newestSeq = Math.max(newestSeq, seq);
+    long result = (Long) reply.get(0);
+    if (result == 2) {
+      LOG.warn(
+          "Events have named more than 4,096 whole caches. Voided everything cached in this region");
+    }
     return new Outcome(
-        (Long) reply.get(0) == 1,
+        result > 0,
         seq,
         (Long) reply.get(2),
         checkpoint.length == 0 ? null : Checkpoint.decode(ByteBuffer.wrap(checkpoint)));

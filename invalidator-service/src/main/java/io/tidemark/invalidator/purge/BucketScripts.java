@@ -24,11 +24,13 @@ record BucketScripts(RedisLink redis) {
 
   /** In the order of the scripts' codes. */
   enum Verdict {
-    /** The bucket is not at this step of this pass. */
+    /** The bucket is not at this step of this pass, or has no need of it. */
     SUPERSEDED,
     DONE,
     /** Nothing was done, because sets are still to be drained. */
-    DRAIN_FIRST
+    DRAIN_FIRST,
+    /** The log was trimmed past its mark, so the bucket has been reborn. */
+    OVERRUN
   }
 
   /** What a step did, and the targets whose detached sets now need draining. */
@@ -42,7 +44,12 @@ record BucketScripts(RedisLink redis) {
     return run(
         BEGIN,
         List.of(bucket.state()),
-        List.of(number(pass), number(floor), number(logStart), number(head.seq())));
+        List.of(
+            number(pass),
+            number(floor),
+            number(logStart),
+            number(head.seq()),
+            number(head.opened())));
   }
 
   /** {@code thresholds} has, for each target, the oldest stamp that survives. */

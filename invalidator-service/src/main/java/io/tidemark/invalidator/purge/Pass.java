@@ -26,10 +26,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One pass over all buckets together. A bucket that fails drops out, and the others go on. */
 final class Pass {
+  private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
   private static final int BATCH_TARGETS = 256;
+
+  /** Over all buckets, since each is sent the whole batch. */
+  private static final long BATCH_BYTES = 1 << 20;
 
   /** Lua's numbers hold integers exactly up to 2^53. */
   private final long id = ThreadLocalRandom.current().nextLong(1, 1L << 53);
@@ -42,6 +48,7 @@ final class Pass {
   private final Set<Bucket> active;
   private final Map<Bucket, Reply> latest = new HashMap<>();
   private int steps;
+  private long batchBytes;
   private @Nullable RedisException failure;
 
   Pass(LogReader log, Layout layout, BucketScripts scripts, SetWalker walker, Counter unlinked) {
@@ -76,8 +83,9 @@ final class Pass {
           // A whole cache has no index: readers go by the head's record, and the sweep clears up.
           if (!target.isCache()) {
             batch.put(target, frame.seq());
+            batchBytes += (long) target.encodedSize() * active.size();
           }
-          if (batch.size() == BATCH_TARGETS) {
+          if (batch.size() == BATCH_TARGETS || batchBytes >= BATCH_BYTES) {
             detach(batch);
             betweenSteps.run();
           }
@@ -100,6 +108,7 @@ final class Pass {
       step(bucket -> scripts.detach(bucket, new Step(id, steps), batch, layout));
       steps++;
       batch.clear();
+      batchBytes = 0;
     }
   }
 
@@ -116,6 +125,10 @@ final class Pass {
               Reply reply = Replies.await(pending);
               latest.put(bucket, reply);
               if (reply.verdict() == Verdict.SUPERSEDED) {
+                active.remove(bucket);
+              } else if (reply.verdict() == Verdict.OVERRUN) {
+                LOG.warn(
+                    "The purge fell more than maxLogSize behind. Voided the entries of {}", bucket);
                 active.remove(bucket);
               } else if (reply.verdict() == Verdict.DONE) {
                 due.remove(bucket);

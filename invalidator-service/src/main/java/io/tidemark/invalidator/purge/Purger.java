@@ -101,6 +101,10 @@ public final class Purger implements Job {
         new Pass(log, layout, new BucketScripts(redis), walker, unlinked)
             .run(upTo, head, lease::hold);
     record(redis, keys, head, buckets);
+    if (head.trusted()
+        && !buckets.stream().allMatch(bucket -> bucket.trusted() || bucket.mark() == 0)) {
+      LOG.warn("Redis's allkeys-* policy may evict indexes, which costs hits. Prefer volatile-lru");
+    }
   }
 
   /** Tells new instances, through the head, how much of the log they can skip. */

@@ -13,6 +13,7 @@ import io.tidemark.invalidator.source.Checkpoint.Position;
 import io.tidemark.protocol.TargetId;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,9 @@ import org.slf4j.LoggerFactory;
 public final class KafkaEventSource implements EventSource {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaEventSource.class);
   private static final Duration POLL = Duration.ofMillis(100);
+  private static final int FETCH_RECORDS = 32;
+  private static final long POLL_BYTES = 1 << 20;
+  private static final int OBJECT_BYTES = 64;
   private static final Map<String, Object> CONFIG =
       Map.of(
           ConsumerConfig.ISOLATION_LEVEL_CONFIG,
@@ -48,14 +52,17 @@ public final class KafkaEventSource implements EventSource {
           ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
           false,
           ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-          5000,
+          FETCH_RECORDS,
           ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
           4 << 20,
           // A seek waits for the fetch in flight, and a hung broker for the request timeout.
           ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
           100,
           ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG,
-          5000);
+          5000,
+          // A leader cut off from its cluster answers as if nothing new had been written.
+          ConsumerConfig.METADATA_MAX_AGE_CONFIG,
+          2000);
 
   private final KafkaSettings settings;
   private final Namespace namespace;
@@ -63,6 +70,8 @@ public final class KafkaEventSource implements EventSource {
   private final Counter read;
   private final Counter malformed;
   private volatile @Nullable Consumer<byte[], byte[]> consumer;
+  private ConsumerRecords<byte[], byte[]> fetched = ConsumerRecords.empty();
+  private Iterator<ConsumerRecord<byte[], byte[]>> unread = fetched.iterator();
   private Uuid topicId = Uuid.ZERO_UUID;
 
   public KafkaEventSource(
@@ -89,6 +98,7 @@ public final class KafkaEventSource implements EventSource {
         IntStream.range(0, partitions)
             .mapToObj(partition -> new TopicPartition(namespace.topic(), partition))
             .toList();
+    hold(ConsumerRecords.empty());
     consumer().assign(all);
     for (TopicPartition partition : all) {
       Position next = checkpoint.position(partition.partition());
@@ -97,23 +107,54 @@ public final class KafkaEventSource implements EventSource {
     }
   }
 
+  /** Bounded by what the records decode to, which their size in Kafka says little about. */
   @Override
   public List<Event> poll() {
-    ConsumerRecords<byte[], byte[]> records;
+    List<Event> events = new ArrayList<>();
+    long budget = POLL_BYTES;
+    if (!unread.hasNext()) {
+      fetch(POLL);
+    }
+    while (budget > 0) {
+      if (unread.hasNext()) {
+        ConsumerRecord<byte[], byte[]> record = unread.next();
+        Event event = decode(record);
+        events.add(event);
+        budget -= record.serializedValueSize() + (event.targets().size() + 2L) * OBJECT_BYTES;
+      }
+      if (!unread.hasNext()) {
+        addProgress(events);
+        if (fetched.count() < FETCH_RECORDS || budget <= 0) {
+          break;
+        }
+        fetch(Duration.ZERO);
+      }
+    }
+    return events;
+  }
+
+  private void fetch(Duration timeout) {
+    hold(ConsumerRecords.empty());
     try {
-      records = consumer().poll(POLL);
+      hold(consumer().poll(timeout));
+      read.inc(fetched.count());
     } catch (WakeupException e) {
-      return List.of();
+      LOG.trace("Woken with nothing to read", e);
     } catch (OffsetOutOfRangeException e) {
       throw new HistoryLostException(
           e.offsetOutOfRangePartitions().entrySet().stream()
               .collect(toMap(lost -> lost.getKey().partition(), Map.Entry::getValue)));
     }
-    read.inc(records.count());
-    List<Event> events = new ArrayList<>(records.count() + 1);
-    records.forEach(record -> events.add(decode(record)));
-    // Transaction markers and aborted records take offsets too.
-    records
+  }
+
+  private void hold(ConsumerRecords<byte[], byte[]> records) {
+    fetched = records;
+    unread = records.iterator();
+  }
+
+  /** Transaction markers and aborted records take offsets too. */
+  private void addProgress(List<Event> events) {
+    fetched
         .nextOffsets()
         .forEach(
             (partition, next) ->
@@ -124,7 +165,6 @@ public final class KafkaEventSource implements EventSource {
                         next.leaderEpoch().orElse(-1),
                         List.of(),
                         0)));
-    return events;
   }
 
   @Override

@@ -12,6 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** The {@code kafka} section of the configuration. */
 public final class KafkaSettings {
@@ -45,6 +50,47 @@ public final class KafkaSettings {
     return Stream.ofNullable(properties)
         .flatMap(given -> given.keySet().stream())
         .noneMatch(RESERVED::contains);
+  }
+
+  @JsonIgnore
+  @ValidationMethod(
+      message =
+          "kafka.properties has a value that Kafka refuses, such as an unknown security.protocol")
+  public boolean isAcceptedByKafka() {
+    return passes(
+        () ->
+            ConsumerConfig.configDef()
+                .parse(
+                    clientConfig(
+                        Map.of(
+                            ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
+                                ByteArrayDeserializer.class,
+                            ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+                                ByteArrayDeserializer.class))));
+  }
+
+  @JsonIgnore
+  @ValidationMethod(
+      message =
+          "kafka.properties has a sasl.jaas.config that cannot be parsed; escape any quote in the password")
+  public boolean isJaasReadable() {
+    return passes(
+        () -> {
+          String jaas = properties.get(SaslConfigs.SASL_JAAS_CONFIG);
+          if (jaas != null) {
+            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+          }
+        });
+  }
+
+  /** Kafka's own messages can quote a password, and would reach the log and the health check. */
+  private static boolean passes(Runnable check) {
+    try {
+      check.run();
+      return true;
+    } catch (RuntimeException e) {
+      return false;
+    }
   }
 
   int partitions() {

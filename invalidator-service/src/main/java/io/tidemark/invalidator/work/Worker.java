@@ -7,7 +7,9 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one job on one thread through any failure. It is healthy while its last step succeeded. */
+/**
+ * Runs one job on one thread through any exception. It is healthy while its last step succeeded.
+ */
 public final class Worker extends HealthCheck implements Managed {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
   private static final Duration RETRY_DELAY = Duration.ofMillis(100);
@@ -52,6 +54,13 @@ public final class Worker extends HealthCheck implements Managed {
       }
     } catch (InterruptedException e) {
       LOG.debug("{} stops", name);
+    } catch (Error e) {
+      // A process that lives on without this job would look alive to whatever should restart it.
+      try {
+        LOG.error("{} cannot go on", name, e);
+      } finally {
+        new Thread(() -> System.exit(1)).start();
+      }
     } finally {
       Thread.interrupted(); // The interrupt has done its work; let the job say its goodbyes.
       job.finish();

@@ -1,6 +1,7 @@
 #!lua flags=allow-oom
 -- Appends a frame, or opens a new log, if the head's checkpoint is the one expected.
--- Returns {1 if it wrote, seq, vouched, checkpoint}, as the head stands afterwards.
+-- Returns {result, seq, vouched, checkpoint}, as the head stands afterwards. The result is 0 if it
+-- wrote nothing, 1 if it wrote, and 2 if it also voided everything for want of room for caches.
 -- use formats
 local head, log = KEYS[1], KEYS[2]
 local expected, checkpoint, body = ARGV[1], ARGV[2], ARGV[3] -- '' expects no log
@@ -50,7 +51,7 @@ for i = FIRST_CACHE, #ARGV do
 end
 
 if bytes > max_bytes or vouches then
-  local needed_from = trusted == '1' and purged - KEPT_BEHIND_PURGE or 0
+  local needed_from = purged - KEPT_BEHIND_PURGE
   local budget = 256 * 1024 -- what is left over goes with the next append
   while budget > 0 do
     local oldest = redis.call('XRANGE', log, '-', '+', 'COUNT', '1')[1]
@@ -66,4 +67,4 @@ redis.call('HSET', head, 'checkpoint', checkpoint, 'seq', digits(seq), 'vouched'
   'opened', opened, 'buckets', buckets, 'bytes', digits(bytes), 'purged', purged,
   'trusted', trusted, 'caches', caches, 'cacheWide', cache_wide)
 redis.call('PUBLISH', channel, frame)
-return {1, seq, vouched, checkpoint}
+return {voids_all and new_buckets == 0 and 2 or 1, seq, vouched, checkpoint}

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.Invalidation;
 import io.tidemark.Receipt;
+import io.tidemark.Target;
 import io.tidemark.client.AwaitTimeoutException;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
+import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.RedisLogReader;
+import io.tidemark.redis.Replies;
 import io.tidemark.stack.Hold;
 import io.tidemark.stack.RedisNode;
 import java.time.Duration;
@@ -225,6 +229,32 @@ class NothingLostIT extends OnOwnRegion {
 
     assertThat(cache.getIfPresent(2)).isEqualTo(1);
     assertNothingStale();
+  }
+
+  @Test
+  void evictedIndexLeavesNothingStale() {
+    region.onEveryPrimary("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
+    own(() -> region.onEveryPrimary("FLUSHALL"));
+    own(() -> region.onEveryPrimary("CONFIG", "SET", "maxmemory-policy", "noeviction"));
+    // Redis chooses its victims at random; this is the choice that matters.
+    byte[] index = region.bucketOf(name, 1).index(TargetId.of(new Target.Tag(tag)));
+    assertThat(Replies.await(region.link().commands().del(index))).isEqualTo(1);
+    applied(region.publisher.invalidateTags(tag), instance);
+    region.awaitPurge();
+
+    assertThat(region.holds(name, 1)).isTrue();
+    assertThat(cache(instance(region)).getIfPresent(1)).isNull();
+    assertThat(cache(instance(region)).getIfPresent(2)).isEqualTo(1);
+  }
+
+  @Test
+  void moreWholeCachesThanTheHeadRecordsVoidEverything() throws Exception {
+    Invalidation.Builder event = Invalidation.builder().cache(name);
+    keys(6000).forEach(number -> event.cache("other" + number));
+    applied(region.publisher.publish(event.build()), instance);
+
+    assertNothingStale();
+    await().until(() -> region.invalidatorLog().contains("more than 4,096 whole caches"));
   }
 
   private void assertNothingStale() {

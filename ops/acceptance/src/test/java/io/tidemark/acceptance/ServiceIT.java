@@ -15,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -116,6 +117,46 @@ class ServiceIT extends Fixture {
                     .contains("kafka-topics.sh --create --topic tidemark.shop"));
     admin.createTopics(List.of(new NewTopic("tidemark.shop", 1, (short) 1))).all().get();
     invalidator.awaitReady();
+  }
+
+  /** 300 MB of events, for a heap of 256 MB, that take a megabyte or two in Kafka. */
+  @Test
+  void compressedBacklogFitsTheHeap() {
+    Region region = own(new Region(marker, Topology.STANDALONE, RedisOptions.defaults()));
+    Tidemark instance = instance(region);
+    cache(instance).get(1, database.loader(tag));
+    var producer = own(Kafka.producer(Map.of("compression.type", "zstd")));
+    String event = "{\"tags\":\"other\",\"padding\":\"" + "x".repeat(1_000_000) + "\"}";
+    region.invalidator.freeze();
+    keys(300).forEach(number -> Kafka.send(producer, region, 0, event).join());
+    var last = region.publisher.invalidateTags(tag);
+    last.join();
+    region.invalidator.thaw();
+
+    applied(last, instance);
+    assertThat(cache(instance).getIfPresent(1)).isNull();
+  }
+
+  @Test
+  void replicaOnAnotherKafkaClusterLeavesTheLogAlone() {
+    Region region = Region.shared(Topology.STANDALONE);
+    long opened = region.head().opened();
+    KafkaBroker other = own(KafkaBroker.start(Region.newFolder()));
+    InvalidatorProcess stray =
+        own(
+            InvalidatorProcess.startWithoutWaiting(
+                Region.newFolder(),
+                "test",
+                region.namespace,
+                other.bootstrap(),
+                region.redis.uri()));
+
+    await()
+        .ignoreExceptions()
+        .during(Duration.ofSeconds(3))
+        .until(() -> get(stray, "/healthcheck", "").body().contains("same Kafka cluster"));
+    assertThat(region.head().opened()).isEqualTo(opened);
+    stray.stop(); // It may hold the purge lease, which a kill would leave to expire.
   }
 
   @Test

@@ -52,6 +52,9 @@ public final class AppliedLog {
 
   private long runEnd;
 
+  /** A frame such that nothing in its log, up to and including it, has been missed. */
+  private long chainEnd;
+
   /** The stamp for a load that starts now. */
   public long position() {
     return view.position;
@@ -130,20 +133,31 @@ public final class AppliedLog {
       runStart = frame.previous();
     }
     runEnd = frame.seq();
-    boolean joined = runStart <= view.vouched;
+    boolean joined = runStart <= view.vouched || frame.previous() == chainEnd;
+    if (joined) {
+      chainEnd = Math.max(chainEnd, frame.seq());
+    }
     apply(frame, joined ? frame.vouched() : 0);
     return joined || continues;
   }
 
-  /** Applies a frame from the stream. */
-  synchronized void replay(Frame frame) {
+  synchronized long chainEnd() {
+    return chainEnd;
+  }
+
+  /** Applies a frame from the stream, which is {@code unbroken} if none before it was missed. */
+  synchronized void replay(Frame frame, boolean unbroken) {
     apply(frame, 0);
+    if (unbroken) {
+      chainEnd = Math.max(chainEnd, frame.seq());
+    }
   }
 
   /** Ends a replay up to {@code head} that had every frame after {@code horizon}. */
   synchronized void caughtUp(Head head, long horizon) {
     Caches caches = view.caches.with(head.opened(), head.caches());
     publish(false, head.seq(), head.vouched(), horizon, caches);
+    chainEnd = head.seq();
   }
 
   /** Rejects every value stamped so far. */

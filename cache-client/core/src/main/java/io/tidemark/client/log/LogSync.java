@@ -117,9 +117,20 @@ public final class LogSync {
     }
     // What the buckets have purged, a new instance need not know, if it can trust them.
     long skipped = first && head.trusted() ? head.purged() : 0;
-    LogCursor cursor = new LogCursor(log, Math.max(applied.known(), skipped), head.seq());
-    for (List<Frame> page = cursor.next(); !page.isEmpty(); page = cursor.next()) {
-      page.forEach(applied::replay);
+    long known = Math.max(applied.known(), skipped);
+    // While vouched stands still it lies ever further back. If this log has the frame that we had
+    // reached, we go on from there; if not, we have been following another primary.
+    long reached = applied.chainEnd();
+    LogCursor cursor = new LogCursor(log, Math.max(known, reached - 1), head.seq());
+    List<Frame> page = cursor.next();
+    if (reached - 1 > known && (page.isEmpty() || page.get(0).seq() != reached)) {
+      cursor = new LogCursor(log, known, head.seq());
+      page = cursor.next();
+    }
+    for (; !page.isEmpty(); page = cursor.next()) {
+      for (Frame frame : page) {
+        applied.replay(frame, skipped == 0 && cursor.missed() == 0);
+      }
     }
     applied.caughtUp(head, Math.max(skipped, cursor.missed()));
     return true;

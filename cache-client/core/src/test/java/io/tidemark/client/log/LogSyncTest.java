@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -137,6 +138,30 @@ class LogSyncTest {
 
     sync.hear(append(140, 130));
     assertThat(done).isCompletedWithValue(true);
+  }
+
+  @Test
+  void receiptIsSatisfiedByItsOwnFrameWithoutAVouch() {
+    CompletableFuture<Boolean> done =
+        applied.receipts().whenApplied(new Receipt(SHOP, 0, 0, 42), now);
+    sync.hear(new Frame(130, 120, 110, 100, List.of(OTHER), List.of(43L)));
+    assertThat(done).isNotDone();
+
+    sync.hear(new Frame(140, 130, 110, 100, List.of(TAG), List.of(42L)));
+    assertThat(done).isCompletedWithValue(true);
+  }
+
+  @Test
+  void replaysDoNotGrowWhileVouchedStandsStill() {
+    AtomicInteger pages = new AtomicInteger();
+    afterEachPage = pages::incrementAndGet;
+    for (long seq = 1000; seq < 2000; seq++) {
+      append(seq, 110, OTHER);
+      if (seq % 10 == 0) {
+        poll();
+      }
+    }
+    assertThat(pages).hasValue(100);
   }
 
   private Stamped value(TargetId target) {
