@@ -27,8 +27,12 @@ public final class Catalog {
   }
 
   public Listing listing(long categoryId) throws SQLException {
+    String firstThree =
+        "SELECT id FROM product WHERE category_id = ? ORDER BY category_id, id LIMIT 3";
     return new Listing(
-        query("SELECT * FROM offer WHERE category_id = ? ORDER BY id LIMIT 3", categoryId));
+        query(
+            "SELECT * FROM offer JOIN (" + firstThree + ") AS shown USING (id) ORDER BY id",
+            categoryId));
   }
 
   /** How many reads have reached the database. */

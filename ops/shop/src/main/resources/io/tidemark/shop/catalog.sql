@@ -11,6 +11,8 @@ CREATE TABLE product (
   list_price DECIMAL(10, 2) NOT NULL CHECK (list_price >= 0)
 );
 
+CREATE INDEX ON product (category_id, id);
+
 CREATE VIEW offer AS
   SELECT p.id, p.category_id, p.name,
          CAST(p.list_price * (100 - c.discount_percent) / 100 AS DECIMAL(10, 2)) AS price

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 final class Sale {
   private static final int DISCOUNT_PERCENT = 20;
   private static final int SAMPLE = 100;
-  private static final int SHOPPERS_PER_REGION = 64;
+  private static final int SHOPPERS_PER_REGION = 32;
   private static final int PROGRESS_STEP = 25_000;
   private static final String ROW = "   %-8s %-16s %-16s %16s%n";
 

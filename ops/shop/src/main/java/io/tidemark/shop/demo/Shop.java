@@ -32,7 +32,7 @@ final class Shop implements AutoCloseable {
   record Reader(String name, LocalStack.Region region, ReadService service) {}
 
   Shop(LocalStack stack) throws SQLException {
-    database.setMaxConnections(256);
+    database.setMaxConnections(64);
     try (Connection connection = database.getConnection();
         Statement statement = connection.createStatement()) {
       statement.execute("RUNSCRIPT FROM 'classpath:/io/tidemark/shop/catalog.sql'");
