@@ -23,6 +23,9 @@ final class CacheState<K, V> {
   final Copies<V> copies;
   final Shield shield;
 
+  /** Its place in the graph of which caches' loaders read which. */
+  final WaitGraph.Node node = new WaitGraph.Node();
+
   /** L1. Copies carry their own expiry, so that a hit reads the clock once. */
   final Cache<K, Copy<V>> local;
 
@@ -56,7 +59,7 @@ final class CacheState<K, V> {
   /** Whether a read at {@code now} may return {@code copy}, expiry aside. */
   boolean trusts(Copy<V> copy, long now) {
     // In this order: the catch-up that ends blindness may bring the copy's invalidation.
-    return (instance.sync.bounds(copy, now) || settings.serveWhileBlind())
+    return (instance.sync.bounds(copy.loadedAt(), now) || settings.serveWhileBlind())
         && instance.applied.spares(copy);
   }
 

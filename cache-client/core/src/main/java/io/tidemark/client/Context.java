@@ -35,6 +35,24 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
     return transaction != null && transaction.written;
   }
 
+  /**
+   * Whether the loads that this thread is inside, each of which holds a turn, can wait for a turn
+   * in {@code cache} without risk of deadlock. They can unless its loaders have been seen to read
+   * theirs.
+   *
+   * @param countItself whether being inside a load of {@code cache} itself is such a risk
+   */
+  boolean mayWaitFor(CacheState<?, ?> cache, boolean countItself) {
+    boolean safe = true;
+    for (RunningLoad<?> outer = load; outer != null; outer = outer.call().caller().load()) {
+      CacheState<?, ?> holder = outer.call().cache();
+      if (countItself || !holder.equals(cache)) {
+        safe &= cache.instance.waits.tryWait(holder.node, cache.node);
+      }
+    }
+    return safe;
+  }
+
   /** A value expires with its parts, so refreshing it gains nothing unless they are refreshed. */
   boolean isRefreshLimitedBy(Copy<?> part) {
     Long replacing = load == null ? null : load.call().replacing();

@@ -43,7 +43,9 @@ final class Copies<V> {
   private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
   private static final int COPY_OVERHEAD = 256;
   private static final int TARGET_OVERHEAD = 56;
-  private static final int UNKNOWN_SIZE = 16 * 1024;
+
+  /** A value that has no encoding is weighed as a large one, so that L1 holds few. */
+  private static final int UNKNOWN_SIZE = 256 * 1024;
 
   /** Every copy's targets start with its own key and cache, which an entry leaves unsaid. */
   private static final int OWN_TARGETS = 2;
@@ -91,7 +93,7 @@ final class Copies<V> {
               now);
       List<TargetId> targets = withOwn(key, entry.targets());
       long mark = found.bucket().trustedMark();
-      Content<V> content = content(value, bytes, targets);
+      Content<V> content = content(value, bytes, bytes == null ? 0 : bytes.length, targets);
       return new Copy<>(content, targets, entry.stamp(), mark, life, settings.earlyRefresh());
     } catch (IOException | RuntimeException e) {
       warnOnce(Incident.UNREADABLE, "an entry in Redis cannot be decoded", e.toString());
@@ -100,7 +102,18 @@ final class Copies<V> {
   }
 
   Loaded<V> fromLoad(TargetId key, @Nullable V value, Lineage lineage, long loadNanos, long now) {
-    byte[] bytes = value == null ? null : encode(value);
+    byte[] bytes = null;
+    int size = 0;
+    if (value != null) {
+      try {
+        bytes = encode(value);
+        size = bytes.length;
+      } catch (IOException | RuntimeException | StackOverflowError e) {
+        warnOnce(
+            Incident.UNSTORABLE, "a value cannot be encoded, and stays out of Redis", e.toString());
+        size = e instanceof JsonCodec.UnfaithfulException json ? json.size : UNKNOWN_SIZE;
+      }
+    }
     boolean encoded = value == null || bytes != null;
     Duration ttl = lineage.ttlOr(value == null ? settings.absentTtl() : settings.ttl());
     double kept = 1 - settings.jitter() * ThreadLocalRandom.current().nextDouble();
@@ -109,7 +122,7 @@ final class Copies<V> {
     List<TargetId> targets = withOwn(key, lineage.targets());
     Copy<V> copy =
         new Copy<>(
-            content(value, bytes, targets),
+            content(value, bytes, size, targets),
             targets,
             lineage.stamp(),
             0,
@@ -161,9 +174,9 @@ final class Copies<V> {
     return new Life(loadedAt, expiresAt, now + keep, loadNanos);
   }
 
-  private Content<V> content(@Nullable V value, byte @Nullable [] bytes, List<TargetId> targets) {
-    long weight = COPY_OVERHEAD;
-    weight += bytes != null ? bytes.length : value != null ? UNKNOWN_SIZE : 0;
+  private Content<V> content(
+      @Nullable V value, byte @Nullable [] bytes, int size, List<TargetId> targets) {
+    long weight = (long) COPY_OVERHEAD + size;
     for (TargetId target : targets) {
       weight += TARGET_OVERHEAD + target.encodedSize();
     }
@@ -183,18 +196,12 @@ final class Copies<V> {
     }
   }
 
-  private byte @Nullable [] encode(V value) {
-    try {
-      byte[] bytes = codec.encode(value);
-      if (settings.copyOnRead()) {
-        codec.decode(bytes); // Its callers will get nothing but what these bytes decode to.
-      }
-      return bytes;
-    } catch (IOException | RuntimeException | StackOverflowError e) {
-      warnOnce(
-          Incident.UNSTORABLE, "a value cannot be encoded, and stays out of Redis", e.toString());
-      return null;
+  private byte[] encode(V value) throws IOException {
+    byte[] bytes = codec.encode(value);
+    if (settings.copyOnRead()) {
+      codec.decode(bytes); // Its callers will get nothing but what these bytes decode to.
     }
+    return bytes;
   }
 
   private boolean fits(byte @Nullable [] bytes, List<TargetId> targets) {

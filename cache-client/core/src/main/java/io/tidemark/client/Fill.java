@@ -47,6 +47,10 @@ final class Fill<K, V> {
   private final Instance instance;
   private final Reader<K, V> reader;
   private final Route route;
+
+  /** Whether the turn or the lease that this fill would wait for may be waiting for its caller. */
+  private final boolean circular;
+
   private final LeaseWait leaseWait;
   private final List<Flight<K, V>> flights = new ArrayList<>();
 
@@ -64,7 +68,11 @@ final class Fill<K, V> {
     this.instance = cache.instance;
     this.reader = reader;
     this.route = route;
-    this.leaseWait = new LeaseWait(cache, reader.context().load() != null);
+    this.circular =
+        route == Route.DIRECT
+            ? reader.context().load() != null
+            : !reader.context().mayWaitFor(cache, true);
+    this.leaseWait = new LeaseWait(cache, circular);
   }
 
   WaitGraph.Node node() {
@@ -130,8 +138,8 @@ final class Fill<K, V> {
       return DONE;
     }
     instance.checkOpen();
-    if (reader.context().load() != null) {
-      return claim(open); // Nested loads run on the turn of the outermost.
+    if (circular) {
+      return claim(open); // It runs on the turn of the load that it is nested in.
     }
     boolean optional = open.stream().allMatch(flight -> flight.refreshes != null);
     Permits.Permit turn = optional ? cache.shield.tryAdmit() : cache.shield.admit();
@@ -207,6 +215,7 @@ final class Fill<K, V> {
         new RunningLoad<>(
             new RunningLoad.Call<>(cache, asked, snapshot, reader.context(), node(), replacing));
     load.refuseCycle();
+    ours.forEach(flight -> flight.load = load);
 
     CompletableFuture<Attempt<Map<K, ? extends V>>> result = new CompletableFuture<>();
     // Not on the executor: after a timeout, its thread may still be inside the loader.
@@ -216,7 +225,7 @@ final class Fill<K, V> {
     loading = true;
     Context outside = instance.enter(load.context());
     try {
-      cache.shield.call(() -> requireNonNull(reader.loader()).load(asked, load), result);
+      cache.shield.call(asked, () -> requireNonNull(reader.loader()).load(asked, load), result);
     } finally {
       instance.enter(outside);
       loading = false;
@@ -228,6 +237,7 @@ final class Fill<K, V> {
         attempt -> {
           boolean dirty = load.end();
           if (attempt.failure() != null) {
+            failIfFailed(ours, attempt); // This step may have got here first.
             return DONE;
           }
           Map<K, ? extends V> values =

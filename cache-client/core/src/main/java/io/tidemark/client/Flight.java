@@ -43,6 +43,9 @@ final class Flight<K, V> {
   /** An expired copy to fall back on. */
   volatile @Nullable Copy<V> stale;
 
+  /** The call of the loader, once there has been one. */
+  volatile @Nullable RunningLoad<K> load;
+
   private final CacheState<K, V> cache;
   private final AtomicBoolean joined = new AtomicBoolean();
 
@@ -98,6 +101,33 @@ final class Flight<K, V> {
     } else {
       stale = copy;
     }
+  }
+
+  /**
+   * Whether the failure still speaks for the source at {@code arrived}. "No such row" is data too,
+   * and a loader that throws may not have named its tags, so any invalidation since it began
+   * counts.
+   */
+  boolean failureSuits(Throwable failure, long arrived) {
+    RunningLoad<K> failed = load;
+    if (failed == null || failure instanceof SourceUnavailableException) {
+      return true;
+    }
+    Snapshot before = failed.call().snapshot();
+    return arrived - before.takenAt() < 0
+        || (cache.instance.applied.version() == before.logVersion()
+            && cache.instance.sync.bounds(before.takenAt(), arrived));
+  }
+
+  /** For a flight that brought no value: that absence, with what is known of its tags. */
+  Copy<V> absence(Context reader) {
+    RunningLoad<K> failed = load;
+    if (failed != null) {
+      failed.end();
+    }
+    Lineage lineage =
+        failed != null ? failed.lineageOf(key) : new Lineage(cache.instance.snapshot(reader));
+    return cache.copies.fromLoad(cell.key(), null, lineage, 0, cache.instance.now()).copy();
   }
 
   void land(Outcome<V> result) {

@@ -139,7 +139,9 @@ final class Instance implements AutoCloseable {
   /** How old the data is that a loader called now, in this context, will read. */
   Snapshot snapshot(Context caller) {
     Context.Transaction transaction = caller.transaction();
-    return transaction != null ? transaction.snapshot : new Snapshot(applied.position(), now());
+    return transaction != null
+        ? transaction.snapshot
+        : new Snapshot(applied.position(), now(), applied.version());
   }
 
   /** Completes with whether the event was applied in time. */
@@ -166,21 +168,25 @@ final class Instance implements AutoCloseable {
     return publisher;
   }
 
-  CompletableFuture<Receipt> invalidate(Invalidation invalidation) {
+  /** {@code applied} says whether the log has brought the event back in time. */
+  record Published(CompletableFuture<Receipt> receipt, CompletableFuture<Boolean> applied) {}
+
+  Published invalidate(Invalidation invalidation) {
     Publisher kafka = requirePublisher();
     Runnable forget =
         applied.anticipate(invalidation.targets().stream().map(TargetId::of).toList(), now());
     CompletableFuture<Receipt> published = kafka.publish(invalidation);
-    var unused =
+    CompletableFuture<Boolean> back =
         published
             .thenCompose(receipt -> whenApplied(receipt, OWN_EVENT_PATIENCE))
-            .thenAccept(
+            .thenApply(
                 arrived -> {
                   if (arrived) {
                     forget.run();
                   }
+                  return arrived;
                 });
-    return published.copy();
+    return new Published(published.copy(), back);
   }
 
   void checkOpen() {

@@ -10,18 +10,34 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.LinkedHashSet;
-import java.util.Objects;
 import java.util.Set;
 
 /** JSON, read back as the declared type and never as a class that the bytes name. */
 final class JsonCodec<V> implements ValueCodec<V> {
+  /** The value has JSON, of this size, but another instance would not get the value from it. */
+  static final class UnfaithfulException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    final int size;
+
+    UnfaithfulException(String message, int size) {
+      super(message);
+      this.size = size;
+    }
+  }
+
   private static final class NoClassNames extends PolymorphicTypeValidator.Base {
     private static final long serialVersionUID = 1;
 
@@ -50,6 +66,7 @@ final class JsonCodec<V> implements ValueCodec<V> {
         JsonMapper.builder()
             .addModules(new Jdk8Module(), new JavaTimeModule())
             .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+            .addModule(exactTimestamps())
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)
             .visibility(PropertyAccessor.GETTER, Visibility.NONE)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
@@ -61,21 +78,44 @@ final class JsonCodec<V> implements ValueCodec<V> {
             .build());
   }
 
+  /** Jackson would keep only the milliseconds of what a JDBC driver returns. */
+  private static SimpleModule exactTimestamps() {
+    StdConverter<Timestamp, Instant> out =
+        new StdConverter<>() {
+          @Override
+          public Instant convert(Timestamp time) {
+            return time.toInstant();
+          }
+        };
+    StdConverter<Instant, Timestamp> in =
+        new StdConverter<>() {
+          @Override
+          public Timestamp convert(Instant time) {
+            return Timestamp.from(time);
+          }
+        };
+    return new SimpleModule("timestamps")
+        .addSerializer(Timestamp.class, new StdDelegatingSerializer(out))
+        .addDeserializer(Timestamp.class, new StdDelegatingDeserializer<>(in));
+  }
+
   static ObjectMapper harden(ObjectMapper mapper) {
     return mapper.copy().deactivateDefaultTyping().setPolymorphicTypeValidator(new NoClassNames());
   }
 
   @Override
   public byte[] encode(V value) throws IOException {
-    if (shape.dropsSubclassOf(value)) {
-      throw new IOException(
-          "a %s would come back as a %s".formatted(value.getClass().getName(), type.toCanonical()));
-    }
     byte[] json = writer.writeValueAsBytes(value);
-    if (shape.isVague() && !Objects.deepEquals(value, decode(json))) {
-      throw new IOException(
-          "the value would not come back equal, because %s does not say what type each part has"
-              .formatted(type.toCanonical()));
+    String difference;
+    try {
+      difference = SameState.difference(value, decode(json));
+    } catch (IOException e) {
+      throw new UnfaithfulException("Jackson cannot read it back: " + e.getMessage(), json.length);
+    }
+    if (difference != null) {
+      throw new UnfaithfulException(
+          "as a %s, value%s would come back changed".formatted(type.toCanonical(), difference),
+          json.length);
     }
     return json;
   }

@@ -63,11 +63,14 @@ final class Launch<K, V> {
     RunningLoad<?> outer = reader.context().load();
     if (outer == null) {
       want.join(theirs);
-    } else if (cache.instance.waits.tryWait(outer.call().node(), theirs.leader.node())) {
-      theirs.leader.hurry();
+    } else if (reader.context().mayWaitFor(cache, false)
+        && cache.instance.waits.tryWait(outer.call().node(), theirs.leader.node())) {
+      if (!reader.context().mayWaitFor(cache, true)) {
+        theirs.leader.hurry();
+      }
       want.join(theirs);
     } else {
-      // Its leader waits for us. If the keys really form a cycle, our own load will say so.
+      // Its leader may wait for us. If the keys really form a cycle, our own load will say so.
       want.lead(flight(want, direct(), null));
     }
   }

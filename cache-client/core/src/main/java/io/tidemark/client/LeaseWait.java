@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** One {@link Fill}'s wait for other instances' loads, which ends at the source if it must. */
 final class LeaseWait {
   /**
-   * A loader that waits for another instance may be what that instance waits for, and neither can
-   * tell. So it waits only this long.
+   * Where a cache's loaders read that same cache, a loader that waits for another instance may be
+   * what that instance waits for, and neither can tell. So it waits only this long.
    */
   private static final Duration NESTED_LIMIT = Duration.ofSeconds(2);
 
@@ -24,9 +24,9 @@ final class LeaseWait {
   private @Nullable Long since;
   private int handovers;
 
-  LeaseWait(CacheState<?, ?> cache, boolean nested) {
+  LeaseWait(CacheState<?, ?> cache, boolean circular) {
     this.cache = cache;
-    this.holdsUpALoader = nested;
+    this.holdsUpALoader = circular;
   }
 
   /** A loader has begun to wait for the outcome. Any thread may call it. */

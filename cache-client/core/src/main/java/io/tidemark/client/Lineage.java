@@ -52,9 +52,8 @@ final class Lineage {
   }
 
   /** For a value shown to be current by other means than its stamp. */
-  void restamp(Snapshot snapshot) {
-    stamp = snapshot.stamp();
-    loadedAt = snapshot.takenAt();
+  void restamp(long later) {
+    stamp = later;
   }
 
   List<TargetId> targets() {

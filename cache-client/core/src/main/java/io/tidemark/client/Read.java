@@ -176,10 +176,15 @@ final class Read<K, V> {
     }
     // A refresh that came to nothing leaves the value that we had, but must not hide an interrupt.
     boolean interrupted = outcome.failure() != null && !outcome.shared();
-    if ((want.answer != null && !interrupted) || reader.loader() == null) {
+    if (want.answer != null && !interrupted) {
       return true;
     }
-    if (outcome.failure() == null) {
+    if (reader.loader() == null) {
+      bequeathAbsence(flight);
+      return true;
+    }
+    if (outcome.failure() == null
+        || (!want.leads() && !flight.failureSuits(outcome.failure(), arrived))) {
       return false;
     }
     Copy<V> stale = flight.stale;
@@ -190,7 +195,16 @@ final class Read<K, V> {
     } else {
       cache.observer.request(want.key, Result.FAILURE);
       failure = outcome.failure();
+      bequeathAbsence(flight);
     }
     return true;
+  }
+
+  /** A page that renders "not found" depends on the missing key like on any other. */
+  private void bequeathAbsence(Flight<K, V> flight) {
+    RunningLoad<?> outer = reader.context().load();
+    if (outer != null) {
+      outer.inherit(flight.absence(reader.context()), false);
+    }
   }
 }

@@ -2,20 +2,24 @@ package io.tidemark.client;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.fasterxml.jackson.core.JacksonException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.tidemark.Text;
 import io.tidemark.client.CacheObserver.Incident;
 import io.tidemark.client.store.Timers;
 import io.tidemark.redis.Replies;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +55,7 @@ final class Shield {
 
   private static final int MAX_WAITING_LOADS = 10_000;
   private static final int MAX_CAUSES = 20;
+  private static final int MAX_FAILING = 1000;
   private static final CircuitBreakerConfig BREAKER =
       CircuitBreakerConfig.custom()
           .slidingWindowSize(20)
@@ -66,6 +71,7 @@ final class Shield {
   private final CacheObserver observer;
   private final Permits permits;
   private final CircuitBreaker breaker;
+  private final Set<Integer> failing = ConcurrentHashMap.newKeySet();
 
   Shield(CacheSettings settings, Timers timers, CacheObserver observer) {
     this.settings = settings;
@@ -81,9 +87,19 @@ final class Shield {
         .limit(MAX_CAUSES)
         .anyMatch(
             cause ->
-                cause instanceof IOException
-                    || cause instanceof SQLException
-                    || cause instanceof TimeoutException);
+                (cause instanceof IOException
+                        || cause instanceof SQLException
+                        || cause instanceof TimeoutException)
+                    && !blamesTheData(cause));
+  }
+
+  private static boolean blamesTheData(Throwable cause) {
+    // SQL states 22 and 23: a bad value, and a violated constraint.
+    return cause instanceof FileNotFoundException
+        || cause instanceof JacksonException
+        || cause instanceof SQLDataException
+        || (cause instanceof SQLException sql
+            && String.valueOf(sql.getSQLState()).matches("2[23].*"));
   }
 
   /** A turn to load, if one is free now. */
@@ -115,7 +131,9 @@ final class Shield {
    * another thread while this one is still inside the loader.
    */
   <T> void call(
-      Callable<CompletionStage<? extends T>> loader, CompletableFuture<Attempt<T>> result) {
+      Set<?> keys,
+      Callable<CompletionStage<? extends T>> loader,
+      CompletableFuture<Attempt<T>> result) {
     if (!breaker.tryAcquirePermission()) {
       result.complete(
           new Attempt<>(
@@ -124,7 +142,8 @@ final class Shield {
     }
     long started = System.nanoTime();
     Alarm alarm = new Alarm();
-    var unusedRecord = result.thenAccept(attempt -> record(attempt, System.nanoTime() - started));
+    var unusedRecord =
+        result.thenAccept(attempt -> record(keys.hashCode(), attempt, System.nanoTime() - started));
     timers.unless(
         result,
         settings.loadTimeout().toNanos(),
@@ -160,14 +179,11 @@ final class Shield {
         Thread.currentThread().isInterrupted()
             || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(MAX_CAUSES)
-                .anyMatch(
-                    cause ->
-                        cause instanceof InterruptedException
-                            || cause instanceof CancellationException);
+                .anyMatch(cause -> cause instanceof InterruptedException);
     return new Attempt<>(null, failure, interrupted);
   }
 
-  private void record(Attempt<?> attempt, long nanos) {
+  private void record(int keys, Attempt<?> attempt, long nanos) {
     Throwable failure = attempt.failure;
     observer.load(nanos, failure == null);
     if (attempt.interrupted) {
@@ -179,12 +195,23 @@ final class Shield {
       counts = failure != null && (isTimeout(failure) || settings.sourceFailure().test(failure));
     } finally {
       // Even if the user's predicate throws: a half-open breaker waits for every answer.
-      if (failure != null && counts) {
+      if (failure == null || !counts) {
+        failing.remove(keys);
+        breaker.onSuccess(nanos, NANOSECONDS);
+      } else if (isNewFailure(keys)) {
         breaker.onError(nanos, NANOSECONDS, failure);
       } else {
-        breaker.onSuccess(nanos, NANOSECONDS);
+        breaker.releasePermission();
       }
     }
+  }
+
+  /** One key that is asked for again and again, and always fails, is not an outage. */
+  private boolean isNewFailure(int keys) {
+    if (failing.size() >= MAX_FAILING) {
+      failing.clear();
+    }
+    return failing.add(keys) || breaker.getState() == CircuitBreaker.State.HALF_OPEN;
   }
 
   private static boolean isTimeout(Throwable failure) {

@@ -1,4 +1,4 @@
 package io.tidemark.client;
 
 /** A moment before the source was read, on the log's clock and on the local one. */
-record Snapshot(long stamp, long takenAt) {}
+record Snapshot(long stamp, long takenAt, long logVersion) {}

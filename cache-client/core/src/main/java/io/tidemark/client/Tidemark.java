@@ -115,7 +115,7 @@ public final class Tidemark implements AutoCloseable {
    * @throws IllegalStateException if there is no {@linkplain Builder#publisher publisher}
    */
   public CompletableFuture<Receipt> invalidate(Invalidation invalidation) {
-    return instance.invalidate(invalidation);
+    return instance.invalidate(invalidation).receipt();
   }
 
   /** Tells this thread's reads that a database transaction is about to begin. */

@@ -23,24 +23,11 @@ final class TypeShape {
   private final ObjectMapper mapper;
   private final List<JavaType> seen = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
-  private final boolean rootIsPlainBean;
-  private boolean vague;
 
   TypeShape(JavaType root, ObjectMapper mapper) {
     this.root = root;
     this.mapper = mapper;
     describe(root);
-    this.rootIsPlainBean =
-        seen.indexOf(root) == 0 && root.isConcrete() && !isPolymorphic(introspect(root));
-  }
-
-  /** Whether some part is declared so loosely that JSON may bring it back as something else. */
-  boolean isVague() {
-    return vague;
-  }
-
-  boolean dropsSubclassOf(Object value) {
-    return rootIsPlainBean && value.getClass() != root.getRawClass();
   }
 
   private void describe(JavaType type) {
@@ -54,7 +41,6 @@ final class TypeShape {
     } else if (type.isEnumType()) {
       text.append("enum"); // A constant that the reader lacks fails to decode.
     } else if (raw.isPrimitive() || raw.getName().startsWith("java.")) {
-      vague |= raw == Object.class || (!raw.isPrimitive() && !type.isConcrete());
       text.append(raw.getName());
     } else if (seen.contains(type) || seen.size() >= MAX_TYPES) {
       text.append('#').append(seen.indexOf(type));
@@ -89,8 +75,6 @@ final class TypeShape {
     }
     if (isPolymorphic(bean)) {
       describeSubtypes(type, bean);
-    } else {
-      vague |= !type.isConcrete();
     }
     text.append('}');
   }

@@ -1,7 +1,6 @@
 package io.tidemark.client;
 
 import io.tidemark.Invalidation;
-import io.tidemark.Receipt;
 import io.tidemark.Target;
 import io.tidemark.client.log.AppliedLog;
 import io.tidemark.client.log.Stamped;
@@ -12,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,10 +60,10 @@ final class WriteThrough {
         load.end();
       }
       long nanos = instance.now() - before.takenAt();
-      CompletableFuture<Receipt> published = instance.invalidate(invalidation);
-      long publishedAt = instance.now();
+      Instance.Published published = instance.invalidate(invalidation);
+      published.receipt().join();
       Lineage lineage = load.lineageOf(key);
-      if (awaitProof(instance, published.join()) && restamp(cache, lineage, watch, publishedAt)) {
+      if (awaitProof(instance, published) && restamp(cache, lineage, watch)) {
         Copies.Loaded<V> loaded = cache.copies.fromLoad(id, value, lineage, nanos, instance.now());
         List<Write> writes = new ArrayList<>();
         if (loaded.shareable()) {
@@ -78,24 +76,23 @@ final class WriteThrough {
   }
 
   /** Waits until every event acknowledged before ours has been applied, and ours with them. */
-  private static boolean awaitProof(Instance instance, Receipt receipt) {
+  private static boolean awaitProof(Instance instance, Instance.Published published) {
     AppliedLog applied = instance.applied;
-    return instance.whenApplied(receipt, PATIENCE).join()
+    return instance.bounded(published.applied().copy(), PATIENCE).join()
         && instance.bounded(applied.receipts().whenVouched(applied.position()), PATIENCE).join();
   }
 
-  private static boolean restamp(
-      CacheState<?, ?> cache, Lineage lineage, Watches.Watch watch, long publishedAt) {
+  private static boolean restamp(CacheState<?, ?> cache, Lineage lineage, Watches.Watch watch) {
     Instance instance = cache.instance;
     // Taken before the checks, so that whatever they miss comes after it.
-    Snapshot now = new Snapshot(instance.applied.vouched(), publishedAt);
+    long vouched = instance.applied.vouched();
     List<TargetId> others = new ArrayList<>(lineage.targets());
     others.add(TargetId.of(new Target.Cache(cache.settings.name())));
     Stamped asWritten = new Stamped(others, lineage.stamp(), 0, lineage.loadedAt());
     if (!instance.applied.spares(asWritten) || !watch.sawOnlyOwnEvent()) {
       return false;
     }
-    lineage.restamp(now);
+    lineage.restamp(vouched);
     return true;
   }
 }

@@ -30,6 +30,44 @@ class ShieldTest extends WithoutRedis {
   }
 
   @Test
+  void loadsNestedInAnotherCacheKeepToTheirOwnCap() {
+    var parts = cache("parts").maxConcurrentLoads(2).build();
+    var pages = cache("pages").build();
+    Gate gate = new Gate();
+    var callers =
+        keys(6).stream()
+            .map(key -> call(() -> pages.get(key, (id, load) -> parts.get(id, counting(gate)))))
+            .toList();
+    until(() -> loads.get() >= 2);
+    callers.forEach(Call::untilWaiting);
+    assertThat(loads).hasValue(2);
+
+    gate.open();
+    assertThat(callers.stream().map(Call::result)).hasSize(6);
+  }
+
+  @Test
+  void cachesThatReadEachOtherDoNotDeadlockOnTheirCaps() throws Exception {
+    var one = cache("one").maxConcurrentLoads(1).build();
+    var other = cache("other").maxConcurrentLoads(1).build();
+    Gate gate = new Gate();
+    var first =
+        call(
+            () ->
+                one.get(
+                    1, (key, load) -> counting(gate).load(key, load) + other.get(2, counting())));
+    var second =
+        call(
+            () ->
+                other.get(
+                    1, (key, load) -> counting(gate).load(key, load) + one.get(2, counting())));
+    until(() -> loads.get() == 2);
+    gate.open();
+
+    assertThat(first.result() + second.result()).isEqualTo(10);
+  }
+
+  @Test
   void callerInterruptedInTheQueueLeavesNoTurnTaken() throws Exception {
     var cache = cache().maxConcurrentLoads(1).build();
     Gate gate = new Gate();

@@ -60,6 +60,11 @@ public final class AppliedLog {
     return view.position;
   }
 
+  /** Changes whenever anything is invalidated. */
+  public long version() {
+    return view.version;
+  }
+
   public long vouched() {
     return view.vouched;
   }

@@ -55,9 +55,9 @@ public final class LogSync {
     return now - currentAt >= maxStaleness;
   }
 
-  /** Whether an invalidation of {@code value} that we do not know of must be a recent one. */
-  public boolean bounds(Stamped value, long now) {
-    return !isBlind(now) || now - value.loadedAt() < maxStaleness;
+  /** Whether any invalidation that we have missed, of data read at {@code loadedAt}, is recent. */
+  public boolean bounds(long loadedAt, long now) {
+    return !isBlind(now) || now - loadedAt < maxStaleness;
   }
 
   public Duration staleness(long now) {
@@ -123,13 +123,14 @@ public final class LogSync {
     long reached = applied.chainEnd();
     LogCursor cursor = new LogCursor(log, Math.max(known, reached - 1), head.seq());
     List<Frame> page = cursor.next();
-    if (reached - 1 > known && (page.isEmpty() || page.get(0).seq() != reached)) {
+    boolean resumed = !page.isEmpty() && page.get(0).seq() == reached;
+    if (reached - 1 > known && !resumed) {
       cursor = new LogCursor(log, known, head.seq());
       page = cursor.next();
     }
     for (; !page.isEmpty(); page = cursor.next()) {
       for (Frame frame : page) {
-        applied.replay(frame, skipped == 0 && cursor.missed() == 0);
+        applied.replay(frame, (resumed || known <= applied.vouched()) && cursor.missed() == 0);
       }
     }
     applied.caughtUp(head, Math.max(skipped, cursor.missed()));

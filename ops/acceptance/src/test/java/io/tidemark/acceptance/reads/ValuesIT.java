@@ -14,9 +14,11 @@ import io.tidemark.acceptance.Region;
 import io.tidemark.client.Loader;
 import io.tidemark.client.Tidemark;
 import io.tidemark.client.ValueCodec;
+import io.tidemark.protocol.Entry;
 import io.tidemark.redis.Replies;
 import io.tidemark.stack.Topology;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -141,9 +143,15 @@ class ValuesIT extends Fixture {
 
   @Test
   void classNamedByStoredBytesIsNotInstantiated() {
-    a.cache(name, Integer.class, Named.class).build().get(1, (key, load) -> new Stranger());
-    STRANGER_MADE.set(false);
-    assertThat(region.holds(name, 1)).isTrue();
+    a.cache(name, Integer.class, Named.class).build().get(1, (key, load) -> null);
+    // The client would not write this, so its own entry is given the value.
+    var redis = region.link().commands();
+    Entry own = Entry.decode(Replies.await(redis.get(region.entryKey(name, 1))));
+    ByteBuffer json = UTF_8.encode("{\"@class\":\"" + Stranger.class.getName() + "\"}");
+    Entry planted =
+        new Entry(
+            own.stamp(), own.targets(), own.loadedAt(), own.expiresAt(), 0, own.shape(), json);
+    Replies.await(redis.set(region.entryKey(name, 1), planted.encode()));
     ObjectMapper lax =
         new ObjectMapper().activateDefaultTyping(LaissezFaireSubTypeValidator.instance);
     Tidemark c = own(region.client().objectMapper(lax).build());
