@@ -1,6 +1,5 @@
 package io.tidemark.redis;
 
-import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisException;
@@ -10,13 +9,12 @@ import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.output.ListOfMapsOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
-import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Asks a server what kind of deployment it belongs to. */
-record Discovery(ClientResources resources, ClientOptions options, Duration connectTimeout) {
+/** Asks a server what kind of deployment it belongs to, through a client that the caller owns. */
+record Discovery(RedisClient client, Duration connectTimeout) {
   /**
    * @throws RedisException if no seed answers
    * @throws IllegalArgumentException if the address does not fit what answers there
@@ -28,12 +26,12 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
       seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(connectTimeout));
     }
     if (!seeds.get(0).getSentinels().isEmpty()) {
-      return new SinglePrimary(newClient(), seeds.get(0));
+      return new SinglePrimary(client, seeds.get(0));
     }
     RedisException failure = new RedisConnectionException("no address to try");
     for (RedisURI seed : seeds) {
-      try (RedisClient probe = newClient()) {
-        return identify(probe, seed, address);
+      try {
+        return identify(seed, address);
       } catch (RedisException e) {
         failure = e;
       }
@@ -41,12 +39,12 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
     throw failure;
   }
 
-  private Deployment identify(RedisClient probe, RedisURI seed, RedisAddress address) {
+  private Deployment identify(RedisURI seed, RedisAddress address) {
     // Sentinel and Cluster refuse SELECT.
     RedisURI node = RedisURI.builder(seed).withDatabase(0).build();
-    String mode = mode(probe, node);
+    String mode = mode(node);
     if (mode.equals("sentinel")) {
-      return new SinglePrimary(newClient(), primaryBehind(probe, node, address.database()));
+      return new SinglePrimary(client, primaryBehind(node, address.database()));
     }
     if (mode.equals("cluster")) {
       if (address.database() != 0) {
@@ -54,19 +52,19 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
             "Redis at %s is a Cluster, which has no database %d"
                 .formatted(address, address.database()));
       }
-      return new Cluster(resources, options, address.seeds());
+      return new Cluster(client.getResources(), client.getOptions(), address.seeds());
     }
     if (address.seeds().size() > 1) {
       throw new IllegalArgumentException(
           "Redis at " + address + " is standalone, so its address must name one host");
     }
-    return new SinglePrimary(newClient(), seed);
+    return new SinglePrimary(client, seed);
   }
 
   /** HELLO, unlike INFO, is open to every ACL user. */
-  private static String mode(RedisClient probe, RedisURI node) {
+  private String mode(RedisURI node) {
     StringCodec codec = StringCodec.UTF8;
-    try (var connection = probe.connect(node)) {
+    try (var connection = client.connect(node)) {
       List<Object> hello =
           connection
               .sync()
@@ -75,8 +73,8 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
     }
   }
 
-  private static RedisURI primaryBehind(RedisClient probe, RedisURI sentinel, int database) {
-    try (var connection = probe.connectSentinel(sentinel)) {
+  private RedisURI primaryBehind(RedisURI sentinel, int database) {
+    try (var connection = client.connectSentinel(sentinel)) {
       List<String> names =
           connection.sync().masters().stream().map(primary -> primary.get("name")).toList();
       if (names.size() != 1) {
@@ -92,7 +90,7 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
               .withAuthentication(sentinel)
               .withTimeout(sentinel.getTimeout())
               .withDatabase(database);
-      for (Map<?, ?> other : otherSentinels(probe, sentinel, names.get(0))) {
+      for (Map<?, ?> other : otherSentinels(sentinel, names.get(0))) {
         uri.withSentinel(
             RedisURI.builder(sentinel)
                 .withHost(String.valueOf(other.get("ip")))
@@ -104,10 +102,9 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
   }
 
   /** Knowing them all, we still find the primary when the one we were given is down. */
-  private static List<Map<String, String>> otherSentinels(
-      RedisClient probe, RedisURI sentinel, String name) {
+  private List<Map<String, String>> otherSentinels(RedisURI sentinel, String name) {
     StringCodec codec = StringCodec.UTF8;
-    try (var connection = probe.connect(sentinel)) {
+    try (var connection = client.connect(sentinel)) {
       return connection
           .sync()
           .dispatch(
@@ -115,11 +112,5 @@ record Discovery(ClientResources resources, ClientOptions options, Duration conn
               new ListOfMapsOutput<>(codec),
               new CommandArgs<>(codec).add("SENTINELS").add(name));
     }
-  }
-
-  private RedisClient newClient() {
-    RedisClient client = RedisClient.create(resources);
-    client.setOptions(options);
-    return client;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ClientOptions.DisconnectedBehavior;
+import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
@@ -53,7 +54,10 @@ public final class RedisLink implements AutoCloseable {
             .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build())
             .sslOptions(tls)
             .build();
-    this.discovery = new Discovery(resources, options, CONNECT_TIMEOUT);
+    // One client for every attempt: closing the last one would stop the I/O threads each time.
+    RedisClient client = RedisClient.create(resources);
+    client.setOptions(options);
+    this.discovery = new Discovery(client, CONNECT_TIMEOUT);
   }
 
   public RedisAddress address() {
@@ -125,6 +129,7 @@ public final class RedisLink implements AutoCloseable {
     if (known != null) {
       known.close();
     }
-    discovery.resources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
+    discovery.client().shutdown();
+    discovery.client().getResources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
   }
 }

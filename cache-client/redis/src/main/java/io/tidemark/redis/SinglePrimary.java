@@ -22,6 +22,6 @@ record SinglePrimary(RedisClient client, RedisURI uri) implements Deployment {
 
   @Override
   public void close() {
-    client.shutdown();
+    // The client is the link's.
   }
 }

@@ -21,8 +21,7 @@ public record Voucher(Topic topic, Appender appender) implements Job {
       Checkpoint end = topic.end();
       appender.offer(new Sample(time, end));
     } catch (UnknownTopicOrPartitionException e) {
-      appender.doubtTopic();
-      throw e;
+      appender.doubtTopic(); // It creates the topic, or reports why it cannot.
     }
     Thread.sleep(BUSY_INTERVAL.toMillis());
     appender.awaitInvalidation(IDLE_INTERVAL.minus(BUSY_INTERVAL));
