@@ -6,6 +6,8 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +76,17 @@ final class SameState {
     if (!Objects.equals(order(one), order(other)) || one instanceof Set != other instanceof Set) {
       return "";
     }
+    // A hash table's order depends on its capacity, and promises nothing.
+    if (one.getClass() == HashSet.class && other.getClass() == HashSet.class) {
+      Map<Object, Object> twins = new HashMap<>();
+      ((Set<?>) other).forEach(element -> twins.put(element, element));
+      return compareInOrderOf((Set<?>) one, (Set<?>) one, twins);
+    }
     if (one instanceof Map<?, ?> a && other instanceof Map<?, ?> b) {
+      if (a.getClass() == b.getClass()
+          && (a.getClass() == HashMap.class || a instanceof ConcurrentHashMap)) {
+        return compareInOrderOf(a.keySet(), a.values(), b);
+      }
       String inKeys = compareElements(a.keySet(), b.keySet());
       return inKeys != null ? inKeys : compareElements(a.values(), b.values());
     }
@@ -82,6 +95,12 @@ final class SameState {
     }
     return one instanceof Collection<?> a && other instanceof Collection<?> b
         ? compareElements(a, b)
+        : "";
+  }
+
+  private @Nullable String compareInOrderOf(Set<?> keys, Collection<?> values, Map<?, ?> other) {
+    return keys.equals(other.keySet())
+        ? compareElements(values, keys.stream().map(other::get).toList())
         : "";
   }
 

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,6 +75,17 @@ class JsonCodecTest {
     ValueCodec<List<Price>> codec = codec(new TypeReference<>() {});
 
     assertThat(codec.decode(codec.encode(List.of(new Price()))).get(0).cents).isEqualTo(100);
+  }
+
+  @Test
+  void hashTablesMayComeBackInAnotherOrder() throws Exception {
+    ValueCodec<HashMap<Integer, HashSet<Integer>>> codec = codec(new TypeReference<>() {});
+    HashSet<Integer> set = new HashSet<>(1024);
+    set.addAll(List.of(2, 17));
+    HashMap<Integer, HashSet<Integer>> map = new HashMap<>(1024);
+    map.putAll(Map.of(2, set, 17, set));
+
+    assertThat(codec.decode(codec.encode(map))).isEqualTo(map);
   }
 
   @Test

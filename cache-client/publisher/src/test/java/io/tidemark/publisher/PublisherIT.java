@@ -161,10 +161,12 @@ class PublisherIT {
     Path hosts = Files.writeString(Path.of(System.getProperty("jdk.net.hosts.file")), "");
     String host = namespace + ".test"; // New, so that the JVM has no address cached for it.
     var named = builder().kafka(broker.bootstrap().replace("127.0.0.1", host));
-    try (var patient = named.build();
-        var impatient = named.timeout(Duration.ofMillis(300)).build()) {
+    try (var patient = named.build()) {
       var waiting = patient.invalidateTags("a");
-      failureOf(impatient.invalidateTags("b")).hasMessageContaining("No resolvable bootstrap");
+      // Closed before the name resolves: an event that has timed out may still be on its last try.
+      try (var impatient = named.timeout(Duration.ofMillis(300)).build()) {
+        failureOf(impatient.invalidateTags("b")).hasMessageContaining("No resolvable bootstrap");
+      }
 
       Files.writeString(hosts, "127.0.0.1 " + host + "\n");
       assertThat(resultOf(waiting).offset()).isZero();

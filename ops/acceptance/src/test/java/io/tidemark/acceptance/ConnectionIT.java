@@ -10,12 +10,15 @@ import io.tidemark.client.Tidemark;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.Ports;
 import io.tidemark.stack.RedisDeployment;
+import io.tidemark.stack.RedisNode;
 import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +37,29 @@ class ConnectionIT extends Fixture {
     applied(region.publisher.invalidateTags(tag), instance);
 
     assertThat(cache.get(1, database.loader(tag))).isEqualTo(2);
+  }
+
+  @Test
+  void clusterIsFollowedToNewPrimariesWithoutLosingEntries() {
+    Region region =
+        own(new Region(marker, Topology.CLUSTER, RedisOptions.defaults().replicasPerPrimary(1)));
+    Tidemark instance = instance(region);
+    cache(instance).getAll(keys(100), database.bulkLoader(tag));
+    cache(instance).get(-1, database.loader());
+    List<RedisNode> replicas = new ArrayList<>(region.redis.nodes());
+    replicas.removeAll(region.redis.primaries());
+
+    // The old primaries stay up as replicas, and have to be left for the new ones.
+    for (RedisNode replica : replicas) {
+      replica.call("CLUSTER", "FAILOVER");
+      await().until(() -> region.redis.primaries().contains(replica));
+    }
+    applied(region.publisher.invalidateTags(tag), instance);
+    region.reconnect();
+    region.awaitPurge();
+
+    assertThat(region.entriesOf(name)).hasSize(1);
+    await().until(() -> cache(instance).getIfPresent(-1) != null);
   }
 
   @Test
