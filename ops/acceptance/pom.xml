@@ -11,6 +11,10 @@
   <artifactId>tidemark-acceptance</artifactId>
   <description>The guarantees, tested through the public API against real servers</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tidemark</groupId>
