@@ -6,6 +6,7 @@ import io.dropwizard.lifecycle.AutoCloseableManager;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.admin.RegionHealth;
 import io.tidemark.invalidator.log.Appender;
+import io.tidemark.invalidator.log.OffsetReporter;
 import io.tidemark.invalidator.log.RedisLogWriter;
 import io.tidemark.invalidator.log.Voucher;
 import io.tidemark.invalidator.purge.PurgeLease;
@@ -16,6 +17,7 @@ import io.tidemark.invalidator.source.Topic;
 import io.tidemark.invalidator.work.Job;
 import io.tidemark.invalidator.work.Worker;
 import io.tidemark.protocol.LogKeys;
+import io.tidemark.redis.LogReader;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
 import java.time.Duration;
@@ -55,9 +57,10 @@ final class Pipeline {
     run("vouch", new Voucher(topic, appender));
     run("purge", new Purger(purgeLink, keys, lease, configuration.purge(), metrics));
     run("sweep", new Sweeper(purgeLink, keys, lease, configuration.purge(), metrics));
-    environment
-        .healthChecks()
-        .register("region", new RegionHealth(new RedisLogReader(purgeLink, keys)));
+    LogReader log = new RedisLogReader(purgeLink, keys);
+    String group = namespace.topic() + '.' + configuration.region();
+    environment.lifecycle().manage(new Worker("offsets", new OffsetReporter(log, topic, group)));
+    environment.healthChecks().register("region", new RegionHealth(log));
   }
 
   private <T extends AutoCloseable> T own(T resource) {

@@ -16,6 +16,7 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -62,6 +63,17 @@ public final class Topic implements AutoCloseable {
       create();
       return end(IsolationLevel.READ_COMMITTED);
     }
+  }
+
+  /** Sets the offsets of a consumer group that has no members. */
+  public void commit(String group, Checkpoint applied) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    for (int partition = 0; partition < applied.positions().size(); partition++) {
+      offsets.put(
+          new TopicPartition(name, partition),
+          new OffsetAndMetadata(applied.position(partition).offset()));
+    }
+    await(admin().alterConsumerGroupOffsets(group, offsets).all());
   }
 
   private Checkpoint end(IsolationLevel isolation) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.Receipt;
 import io.tidemark.client.Tidemark;
 import io.tidemark.redis.Replies;
 import io.tidemark.stack.InvalidatorProcess;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -172,6 +174,25 @@ class ServiceIT extends Fixture {
     await().until(() -> region.keysContaining(marker + ":1:{").isEmpty());
     await().until(() -> cache(instance).get(1, database.loader(tag)) == 1 && region.holds(name, 1));
     assertThat(region.head().buckets()).isEqualTo(4);
+  }
+
+  @Test
+  void kafkasLagToolsSeeHowFarTheRegionHasCome() {
+    Receipt receipt = Region.shared(Topology.STANDALONE).publisher.invalidateTags(tag).join();
+    TopicPartition partition = new TopicPartition("tidemark.shop", receipt.partition());
+    Admin admin = own(Kafka.admin());
+
+    await()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              var offsets =
+                  admin
+                      .listConsumerGroupOffsets("tidemark.shop.test")
+                      .partitionsToOffsetAndMetadata()
+                      .get();
+              assertThat(offsets.get(partition).offset()).isEqualTo(receipt.offset() + 1);
+            });
   }
 
   @Test
