@@ -98,9 +98,6 @@ final class CacheState<K, V> {
   /** Frees the copies that nobody has asked for since they expired or were invalidated. */
   void tidy() {
     long now = instance.now();
-    local
-        .asMap()
-        .values()
-        .removeIf(copy -> now - copy.keepUntil >= 0 || !instance.applied.recheck(copy));
+    local.asMap().values().removeIf(copy -> !copy.isKept(now) || !instance.applied.recheck(copy));
   }
 }

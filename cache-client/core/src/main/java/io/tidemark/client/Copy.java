@@ -35,7 +35,7 @@ final class Copy<V> extends Stamped {
   private final @Nullable Decoder<V> decoder;
   final int weight;
   final long expiresAt;
-  final long keepUntil;
+  private final long keepUntil;
   private final long refreshNanos;
 
   /** Until then the copy is simply fresh, and a hit need think about nothing else. */
@@ -76,6 +76,11 @@ final class Copy<V> extends Stamped {
     }
     nextTouch = now + TOUCH_INTERVAL_NANOS;
     return true;
+  }
+
+  /** Whether L1 may still use it. */
+  boolean isKept(long now) {
+    return now - keepUntil < 0;
   }
 
   boolean isExpired(long now) {

@@ -71,7 +71,7 @@ final class Flight<K, V> {
   void landFromL1() {
     Copy<V> copy = cache.local.policy().getIfPresentQuietly(key);
     long now = cache.instance.now();
-    if (copy != null && now - copy.keepUntil < 0 && cache.serves(copy, now, 0)) {
+    if (copy != null && copy.isKept(now) && cache.serves(copy, now, 0)) {
       land(new Outcome<>(copy, null, Result.L1, now, true));
     } else {
       stale = copy;

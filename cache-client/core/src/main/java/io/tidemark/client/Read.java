@@ -136,7 +136,7 @@ final class Read<K, V> {
     if (want.answer == null && !reader.context().isDirty()) {
       Copy<V> copy = cache.local.getIfPresent(want.key);
       long grace = reader.loader() == null ? 0 : cache.settings.staleWhileRevalidate().toNanos();
-      if (copy != null && now - copy.keepUntil < 0 && cache.serves(copy, now, grace)) {
+      if (copy != null && copy.isKept(now) && cache.serves(copy, now, grace)) {
         want.answer = copy;
         want.source = copy.isExpired(now) ? Result.STALE : Result.L1;
       }

@@ -83,14 +83,17 @@ final class Shield {
 
   /** A loader that rejects its key says nothing about the source, and must not cut off others. */
   static boolean looksLikeAnOutage(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(MAX_CAUSES)
+    return causes(failure)
         .anyMatch(
             cause ->
                 (cause instanceof IOException
                         || cause instanceof SQLException
                         || cause instanceof TimeoutException)
                     && !blamesTheData(cause));
+  }
+
+  private static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
   }
 
   private static boolean blamesTheData(Throwable cause) {
@@ -177,9 +180,7 @@ final class Shield {
   private static <T> Attempt<T> failed(Throwable failure) {
     boolean interrupted =
         Thread.currentThread().isInterrupted()
-            || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .anyMatch(cause -> cause instanceof InterruptedException);
+            || causes(failure).anyMatch(cause -> cause instanceof InterruptedException);
     return new Attempt<>(null, failure, interrupted);
   }
 

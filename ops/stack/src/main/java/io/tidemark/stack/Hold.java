@@ -28,10 +28,6 @@ public final class Hold implements AutoCloseable {
     }
   }
 
-  public boolean isHeld() {
-    return held.getCount() == 0 && released.getCount() > 0;
-  }
-
   /** Lets the traffic go on. A hold that nothing has reached yet is called off. */
   public void release() {
     released.countDown();
