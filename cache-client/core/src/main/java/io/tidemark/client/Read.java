@@ -204,7 +204,7 @@ final class Read<K, V> {
   private void bequeathAbsence(Flight<K, V> flight) {
     RunningLoad<?> outer = reader.context().load();
     if (outer != null) {
-      outer.inherit(flight.absence(reader.context()), false);
+      outer.inherit(flight.absence(reader.context()), reader.context().isDirty());
     }
   }
 }

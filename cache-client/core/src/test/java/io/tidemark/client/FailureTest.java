@@ -57,6 +57,24 @@ class FailureTest extends WithoutRedis {
   }
 
   @Test
+  void pageThatCaughtAFailureFromUncommittedDataIsNotCached() {
+    var parts = cache("parts").build();
+    var pages = cache("pages").build();
+    pages.get(
+        1,
+        (key, load) -> {
+          try (TransactionScope scope = tidemark.openTransactionScope()) {
+            scope.markWritten();
+            return catchThrowable(() -> parts.get(1, failing(new NoSuchElementException()))) != null
+                ? 404
+                : 200;
+          }
+        });
+
+    assertThat(pages.getIfPresent(1)).isNull();
+  }
+
+  @Test
   void neitherOneFailingKeyNorBadDataOpensTheBreaker() {
     var cache = cache().build();
     for (int i = 0; i < 50; i++) {
