@@ -96,6 +96,8 @@ class StalenessIT extends OnOwnRegion {
       assertThatThrownBy(() -> instance.await(receipt, Duration.ofMillis(600)))
           .isInstanceOf(AwaitTimeoutException.class)
           .hasMessageContaining(receipt.toString());
+      assertThatThrownBy(instance.awaitAsync(receipt, Duration.ofMillis(100))::join)
+          .hasCauseInstanceOf(AwaitTimeoutException.class);
     } finally {
       region.invalidator.thaw();
     }
@@ -106,6 +108,7 @@ class StalenessIT extends OnOwnRegion {
     Tidemark startedLater = instance(region);
     startedLater.await(receipt, PATIENCE);
     startedLater.await(receipt, Duration.ZERO);
+    instance(region).awaitAsync(receipt, PATIENCE).join();
   }
 
   private Tidemark impatientInstance() {
