@@ -1,6 +1,9 @@
 # One region's invalidator. docs/invalidator.md describes every setting.
 region: ${TIDEMARK_REGION}
-namespace: ${TIDEMARK_NAMESPACE}
+namespaces: ${TIDEMARK_NAMESPACES}
+
+# 0s if loaders read the primary database; otherwise the most that a replica can be behind.
+sourceLag: ${TIDEMARK_SOURCE_LAG}
 
 kafka:
   bootstrap: ${TIDEMARK_KAFKA:-localhost:9092}

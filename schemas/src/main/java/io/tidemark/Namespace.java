@@ -24,6 +24,13 @@ public record Namespace(String name) {
     return "tidemark." + name;
   }
 
+  /**
+   * The topic on which regions report how far they have come. No namespace's events can be on it.
+   */
+  public String progressTopic() {
+    return "tidemark-progress." + name;
+  }
+
   @Override
   public String toString() {
     return name;

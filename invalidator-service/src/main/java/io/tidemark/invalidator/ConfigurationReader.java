@@ -20,6 +20,7 @@ import io.dropwizard.configuration.YamlConfigurationFactory;
 import jakarta.validation.Validator;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ final class ConfigurationReader extends YamlConfigurationFactory<InvalidatorConf
         mapper
             .copy()
             .enable(
+                DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY,
                 DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                 DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY),
         prefix);
@@ -74,12 +76,34 @@ final class ConfigurationReader extends YamlConfigurationFactory<InvalidatorConf
   @Override
   protected InvalidatorConfiguration build(JsonNode root, String file)
       throws IOException, ConfigurationException {
-    for (String name : List.of("region", "namespace")) {
-      if (root.path(name).isNumber() || root.path(name).isBoolean()) {
-        throw new Mistake(file, name + " needs quotes, or YAML reads it as a number or a boolean");
+    for (String name : List.of("region", "namespaces")) {
+      for (JsonNode value : root.findValues(name)) {
+        if (itemsOf(value).anyMatch(item -> item.isNumber() || item.isBoolean())) {
+          throw new Mistake(
+              file, name + " needs quotes, or YAML reads it as a number or a boolean");
+        }
       }
     }
-    return super.build(substitute(root), file);
+    substitute(root);
+    // A variable cannot hold a list in any other way.
+    for (JsonNode parent : root.findParents("namespaces")) {
+      if (parent instanceof ObjectNode section) {
+        splitAtCommas(section, "namespaces");
+      }
+    }
+    return super.build(root, file);
+  }
+
+  private static Stream<JsonNode> itemsOf(JsonNode value) {
+    return value.isArray() ? value.valueStream() : Stream.of(value);
+  }
+
+  private static void splitAtCommas(ObjectNode section, String field) {
+    String text = section.path(field).textValue();
+    if (text != null) {
+      ArrayNode list = section.putArray(field);
+      Stream.of(text.split(",", -1)).map(String::strip).forEach(list::add);
+    }
   }
 
   private JsonNode substitute(JsonNode node) {

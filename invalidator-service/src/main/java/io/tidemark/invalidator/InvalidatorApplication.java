@@ -37,10 +37,12 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
         .admin()
         .addFilter("tokens", new TokenFilter(configuration.tokens()))
         .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
-    Pipeline.install(configuration, environment);
+    new Pipelines(configuration, environment).install();
     LoggerFactory.getLogger(InvalidatorApplication.class)
         .info(
-            "Serving namespace {} in region {}", configuration.namespace(), configuration.region());
+            "Serving namespaces {} in region {}",
+            configuration.namespaces(),
+            configuration.region());
   }
 
   /** In an outage these log every retry. The workers report it once, with its cause. */

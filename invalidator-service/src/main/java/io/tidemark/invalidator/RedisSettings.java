@@ -9,23 +9,34 @@ import io.dropwizard.validation.selfvalidating.SelfValidating;
 import io.dropwizard.validation.selfvalidating.SelfValidation;
 import io.dropwizard.validation.selfvalidating.ViolationCollector;
 import io.lettuce.core.SslOptions;
+import io.tidemark.Namespace;
 import io.tidemark.protocol.Layout;
 import io.tidemark.redis.RedisAddress;
 import io.tidemark.redis.RedisLink;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code redis} section of the configuration. */
+/** One deployment in the {@code redis} section of the configuration. */
 @SelfValidating
 public final class RedisSettings {
+  @JsonProperty
+  @NotNull
+  @Pattern(regexp = Namespace.PATTERN, message = "must be " + Namespace.RULE)
+  private String name = "default";
+
   @JsonProperty private @Nullable String uri;
+
+  /** Which of the invalidator's namespaces it holds; all of them if null. */
+  @JsonProperty private @Nullable List<@NotNull String> namespaces;
 
   /** PEM files, for {@code rediss://} with a private authority or a client certificate. */
   @JsonProperty private @Nullable File caFile;
@@ -59,6 +70,14 @@ public final class RedisSettings {
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       violations.addViolation("caFile, certFile and keyFile must be readable PEM files");
     }
+  }
+
+  String name() {
+    return name;
+  }
+
+  List<String> namespacesAmong(List<String> all) {
+    return namespaces == null ? all : namespaces;
   }
 
   RedisLink newLink(Duration commandTimeout) {

@@ -17,7 +17,8 @@ class ConfigurationTest {
   private static final String VALID =
       """
       region: eu
-      namespace: shop
+      namespaces: shop
+      sourceLag: 0s
       kafka: {bootstrap: "kafka:9092"}
       redis: {uri: "redis://app:hunter2@cache"}
       """;
@@ -28,15 +29,24 @@ class ConfigurationTest {
       textBlock =
           """
           region: eu      | ''                                         | region must not be blank
-          shop            | my shop                                    | namespace must be 1 to 200
-          kafka:9092      | kafka                                      | kafka.bootstrap must be host:port
+          shop            | my shop                                    | namespaces[0].<list element> must be 1 to 200
+          kafka:9092      | kafka                                      | kafka[0].bootstrap must be host:port
           9092"           | 9092", properties: {isolation.level: x}    | must leave out
-          redis://        | http://                                    | redis.uri is not a Redis address
-          cache"          | cache", buckets: 0                         | redis.buckets must be greater
+          redis://        | http://                                    | redis[0].uri is not a Redis address
+          cache"          | cache", buckets: 0                         | redis[0].buckets must be greater
           cache"          | cache", caFile: missing.pem                | must be readable
+          sourceLag: 0s   | ''                                         | sourceLag is required: 0s if loaders
+          sourceLag: 0s   | sourceLag: 2                               | sourceLag has the wrong form
+          sourceLag: 0s   | sourceLag: 6m                              | sourceLag must be less
+          shop            | shop, shop                                 | names one twice
+          shop            | [shop, 2024.10]                            | namespaces needs quotes
+          cache"          | cache", namespaces: shp                    | not among the namespaces
+          cache"          | cache", namespaces: []                     | that no redis holds
+          {bootstrap: "kafka:9092"} | [{bootstrap: "a:1"}, {bootstrap: "b:1"}] | a different name for each cluster
+          {bootstrap: "kafka:9092"} | []                               | kafka must not be empty
           region: eu      | regoin: eu                                 | regoin
-          namespace: shop | region: us                                 | A repeated setting at or after line 2
-          shop            | 2024.10                                    | namespace needs quotes
+          namespaces: shop | region: us                                 | A repeated setting at or after line 2
+          shop            | 2024.10                                    | namespaces needs quotes
           hunter2@        | hunter2\\x@                                | Malformed YAML
           region: eu      | tokens: [hunter2]                          | tokens.0 has the wrong form
           @cache          | @${UNSET_IN_THIS_TEST}                     | UNSET_IN_THIS_TEST
@@ -54,7 +64,14 @@ class ConfigurationTest {
   void variablesStayTextAndCommentsAreLeftAlone() throws Exception {
     String yaml = VALID.replace("shop", "${UNSET_IN_THIS_TEST:-2024.10} # was ${OLD}");
 
-    assertThat(read(yaml).namespace().name()).isEqualTo("2024.10");
+    assertThat(read(yaml).namespaces().get(0).name()).isEqualTo("2024.10");
+  }
+
+  @Test
+  void namespacesAreAListOrTextWithCommas() throws Exception {
+    assertThat(read(VALID.replace("shop", "${UNSET_IN_THIS_TEST:-shop, search}")).namespaces())
+        .hasSize(2)
+        .isEqualTo(read(VALID.replace("shop", "[shop, search]")).namespaces());
   }
 
   @Test

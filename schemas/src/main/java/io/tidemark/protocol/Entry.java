@@ -35,6 +35,7 @@ public record Entry(
 
   private static final byte VERSION = 1;
   private static final int FIXED_BYTES = 42;
+  private static final int TARGETS_AT = 13;
 
   /** Whether an entry with these targets may be stored. */
   public static boolean canIndex(List<TargetId> targets) {
@@ -76,6 +77,26 @@ public record Entry(
           in.get() == 0 ? null : in.slice());
     } catch (BufferUnderflowException e) {
       throw new FormatException("entry is cut short");
+    }
+  }
+
+  /** Given the start of an entry, how much of it {@link #targetsOf} needs; 0 if it is no entry. */
+  public static int targetsEnd(byte[] start) {
+    int size =
+        start.length < TARGETS_AT || start[0] != VERSION
+            ? -1
+            : ByteBuffer.wrap(start).getInt(TARGETS_AT - Integer.BYTES);
+    return size < 0 || size > MAX_TARGET_BYTES ? 0 : TARGETS_AT + size;
+  }
+
+  /** The targets in the start of an entry; none if they are not all there. */
+  public static List<TargetId> targetsOf(byte[] start) {
+    try {
+      return targetsEnd(start) == 0
+          ? List.of()
+          : TargetId.read(ByteBuffer.wrap(start).position(TARGETS_AT));
+    } catch (BufferUnderflowException e) {
+      return List.of();
     }
   }
 

@@ -11,7 +11,7 @@ import java.util.List;
  * microseconds on the clock of the Redis primary that holds the log.
  *
  * <pre>
- * header  version:1  seq:8  previous:8  vouched:8  opened:8      written by formats.lua
+ * header  version:1  seq:8  previous:8  vouched:8  opened:8  sourceLag:8      written by formats.lua
  * body    count:2 (length:2 target)*   count:2 (fingerprint:8)*
  * </pre>
  *
@@ -19,10 +19,17 @@ import java.util.List;
  * @param previous the {@code seq} of the frame before; its own in a log's first frame
  * @param vouched every event acknowledged before then is in the log by this frame
  * @param opened when the log began; entries stamped earlier are void
+ * @param sourceLag how far behind its primary the database that loaders read may be
  * @param events the receipt fingerprints of the events that lie wholly in this frame
  */
 public record Frame(
-    long seq, long previous, long vouched, long opened, List<TargetId> targets, List<Long> events) {
+    long seq,
+    long previous,
+    long vouched,
+    long opened,
+    long sourceLag,
+    List<TargetId> targets,
+    List<Long> events) {
   /** With {@link #MAX_TARGET_BYTES}, bounds the work of every script that handles a frame. */
   public static final int MAX_TARGETS = 1000;
 
@@ -49,13 +56,14 @@ public record Frame(
       long previous = in.getLong();
       long vouched = in.getLong();
       long opened = in.getLong();
+      long sourceLag = in.getLong();
       List<TargetId> targets = TargetId.read(in);
       int count = Short.toUnsignedInt(in.getShort());
       List<Long> events = new ArrayList<>(count);
       for (int i = 0; i < count; i++) {
         events.add(in.getLong());
       }
-      return new Frame(seq, previous, vouched, opened, targets, events);
+      return new Frame(seq, previous, vouched, opened, sourceLag, targets, events);
     } catch (BufferUnderflowException e) {
       throw new FormatException("frame is cut short");
     }

@@ -2,7 +2,6 @@ package io.tidemark.protocol;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +13,8 @@ import java.util.Map;
  * @param seq the newest frame
  * @param purged the oldest {@code mark} of any bucket, when last recorded
  * @param trusted whether readers could rely on every bucket's {@code mark} then
- * @param newestCacheWide the newest time at which a whole cache, or everything, was invalidated
- * @param checkpoint how far the log has come in Kafka; only the invalidator reads it
+ * @param voided the newest time at which entries were voided wholesale, and left to the sweep
+ * @param swept what {@code purged} was when the last complete sweep began
  * @param caches each cache's newest whole-cache invalidation, if the reader asked for them
  */
 public record Head(
@@ -23,11 +22,12 @@ public record Head(
     long seq,
     long vouched,
     long opened,
+    long sourceLag,
     int buckets,
     long purged,
     boolean trusted,
-    long newestCacheWide,
-    ByteBuffer checkpoint,
+    long voided,
+    long swept,
     Map<TargetId, Long> caches) {
 
   /** Reads the hash's fields and values, in turn. A cache's field is its {@link TargetId}. */
@@ -48,12 +48,18 @@ public record Head(
         seq,
         number(required(fields, "vouched")),
         number(required(fields, "opened")),
+        number(required(fields, "sourceLag")),
         (int) number(required(fields, "buckets")),
         number(required(fields, "purged")),
         number(required(fields, "trusted")) == 1,
-        number(required(fields, "cacheWide")),
-        ByteBuffer.wrap(required(fields, "checkpoint")),
+        number(required(fields, "voided")),
+        number(required(fields, "swept")),
         caches);
+  }
+
+  /** Every event acknowledged before this time has had its last key removed from Redis. */
+  public long cleared() {
+    return trusted && voided <= swept ? purged : Math.min(purged, swept);
   }
 
   private static byte[] required(Map<String, byte[]> fields, String name) {

@@ -10,7 +10,9 @@ import io.tidemark.Namespace;
  * <pre>
  * tm1:{shop}:head       hash     see {@link Head}
  * tm1:{shop}:log        stream   a {@link Frame} per record, with its seq as the id
+ * tm1:{shop}:sources    hash     each Kafka cluster's checkpoint, and the invalidators' settings
  * tm1:{shop}:purger     string   the replica whose turn it is to purge
+ * tm1:{shop}:sweeper    string   likewise to sweep
  * tm1:{shop}:frames:0   channel  each frame as it is appended, for database 0
  * tm1:{shop}:landed:0   channel  the key of each lease given up while another instance waited
  * </pre>
@@ -27,8 +29,16 @@ public record LogKeys(Namespace namespace) {
     return name("log");
   }
 
+  public byte[] sources() {
+    return name("sources");
+  }
+
   public byte[] purger() {
     return name("purger");
+  }
+
+  public byte[] sweeper() {
+    return name("sweeper");
   }
 
   /** Channels are shared by all database numbers, so the name has to tell them apart. */

@@ -5,8 +5,8 @@ local function digits(number)
   return string.format('%d', number)
 end
 
-local function pack_frame(seq, previous, vouched, opened, body)
-  return struct.pack('>Bi8i8i8i8', 1, seq, previous, vouched, opened) .. body
+local function pack_frame(seq, previous, vouched, opened, source_lag, body)
+  return struct.pack('>Bi8i8i8i8i8', 1, seq, previous, vouched, opened, source_lag) .. body
 end
 
 -- Returns nil for a bucket that is absent, or whose state is not one that we wrote.
@@ -48,4 +48,14 @@ local function release_lease(key, owner, channel)
   local owned, awaited = read_lease(key, owner)
   if owned then redis.call('DEL', key) end
   if awaited then redis.call('PUBLISH', channel, key:match('}:l:(.*)')) end
+end
+
+-- The reply to a step of the purge; see BucketScripts.Reply.
+local function step_reply(verdict, bucket, targets)
+  return {verdict, bucket.mark, bucket.born, bucket.trusted, targets or {}}
+end
+
+-- These policies evict keys that have no TTL, so an index may go without its entries.
+local function evicts_indexes()
+  return redis.call('INFO', 'memory'):find('maxmemory_policy:allkeys', 1, true) ~= nil
 end

@@ -100,11 +100,11 @@ class FormatsTest {
   void frameRoundTripsAndIsRefusedWhenCutShort(
       @ForAll("ids") List<TargetId> targets, @ForAll List<Long> events, @ForAll int place) {
     byte[] body = Frame.body(targets, events);
-    ByteBuffer frame = ByteBuffer.allocate(33 + body.length);
-    frame.put((byte) 1).putLong(4).putLong(3).putLong(2).putLong(1).put(body);
+    ByteBuffer frame = ByteBuffer.allocate(41 + body.length);
+    frame.put((byte) 1).putLong(4).putLong(3).putLong(2).putLong(1).putLong(5).put(body);
     byte[] cut = Arrays.copyOf(frame.array(), Math.floorMod(place, frame.capacity()));
 
-    assertThat(Frame.decode(frame.array())).isEqualTo(new Frame(4, 3, 2, 1, targets, events));
+    assertThat(Frame.decode(frame.array())).isEqualTo(new Frame(4, 3, 2, 1, 5, targets, events));
     assertThatThrownBy(() -> Frame.decode(cut)).isInstanceOf(FormatException.class);
   }
 

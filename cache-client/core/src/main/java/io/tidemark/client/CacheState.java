@@ -60,7 +60,12 @@ final class CacheState<K, V> {
   boolean trusts(Copy<V> copy, long now) {
     // In this order: the catch-up that ends blindness may bring the copy's invalidation.
     return (instance.sync.bounds(copy.loadedAt(), now) || settings.serveWhileBlind())
-        && instance.applied.spares(copy);
+        && (instance.applied.spares(copy) || tolerates(copy, now));
+  }
+
+  /** It may be stale, so its age counts as it would while blind. */
+  private boolean tolerates(Copy<V> copy, long now) {
+    return instance.applied.tolerates(copy) && instance.sync.isRecent(copy.loadedAt(), now);
   }
 
   /** Whether {@code copy} is trusted, and expired for less than {@code graceNanos} if at all. */
@@ -72,12 +77,13 @@ final class CacheState<K, V> {
   void keep(K key, Copies.Loaded<V> loaded, List<Write> writes) {
     Copy<V> copy = loaded.copy();
     long now = instance.now();
-    if (!instance.applied.recheck(copy)) {
+    boolean current = instance.applied.recheck(copy);
+    if (!current && !tolerates(copy, now)) {
       observer.incident(CacheObserver.Incident.FILL_REFUSED);
     } else if (!copy.isExpired(now)) {
       local.put(key, copy);
       LogSync.Region region = instance.sync.region();
-      if (loaded.storable() && region != null) {
+      if (current && loaded.storable() && region != null) {
         writes.add(copies.toWrite(loaded, region.clock(), now));
       }
     }

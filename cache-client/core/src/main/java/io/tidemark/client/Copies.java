@@ -11,6 +11,7 @@ import io.tidemark.Text;
 import io.tidemark.client.CacheObserver.Incident;
 import io.tidemark.client.Copy.Content;
 import io.tidemark.client.Copy.Life;
+import io.tidemark.client.log.Age;
 import io.tidemark.client.log.LogClock;
 import io.tidemark.client.store.Cell;
 import io.tidemark.client.store.SharedStore.Write;
@@ -85,16 +86,18 @@ final class Copies<V> {
       }
       V value = bytes == null ? null : requireNonNull(codec.decode(bytes), "decoded to null");
       long loadedAt = clock.toLocal(entry.loadedAt());
+      Age age = new Age(entry.stamp(), loadedAt - now > 0 ? now : loadedAt);
       Life life =
           life(
-              loadedAt - now > 0 ? now : loadedAt,
+              age,
+              age,
               clock.toLocal(entry.expiresAt()),
               MILLISECONDS.toNanos(entry.loadMillis()),
               now);
       List<TargetId> targets = withOwn(key, entry.targets());
       long mark = found.bucket().trustedMark();
       Content<V> content = content(value, bytes, bytes == null ? 0 : bytes.length, targets);
-      return new Copy<>(content, targets, entry.stamp(), mark, life, settings.earlyRefresh());
+      return new Copy<>(content, targets, mark, life, settings.earlyRefresh());
     } catch (IOException | RuntimeException e) {
       warnOnce(Incident.UNREADABLE, "an entry in Redis cannot be decoded", e.toString());
       return null;
@@ -118,16 +121,10 @@ final class Copies<V> {
     Duration ttl = lineage.ttlOr(value == null ? settings.absentTtl() : settings.ttl());
     double kept = 1 - settings.jitter() * ThreadLocalRandom.current().nextDouble();
     long expiresAt = lineage.earlierExpiry(now + (long) (ttl.toNanos() * kept));
-    Life life = life(lineage.loadedAt(), expiresAt, loadNanos, now);
+    Life life = life(lineage.data(), lineage.asked(), expiresAt, loadNanos, now);
     List<TargetId> targets = withOwn(key, lineage.targets());
     Copy<V> copy =
-        new Copy<>(
-            content(value, bytes, size, targets),
-            targets,
-            lineage.stamp(),
-            0,
-            life,
-            settings.earlyRefresh());
+        new Copy<>(content(value, bytes, size, targets), targets, 0, life, settings.earlyRefresh());
     return new Loaded<>(
         copy,
         bytes == null ? null : ByteBuffer.wrap(bytes),
@@ -166,12 +163,12 @@ final class Copies<V> {
     return all;
   }
 
-  private Life life(long loadedAt, long expiresAt, long loadNanos, long now) {
+  private Life life(Age data, Age asked, long expiresAt, long loadNanos, long now) {
     long keep = expiresAt + settings.staleNanos() - now;
     if (settings.localTtl() != null) {
       keep = Math.min(keep, settings.localTtl().toNanos());
     }
-    return new Life(loadedAt, expiresAt, now + keep, loadNanos);
+    return new Life(data, asked, expiresAt, now + keep, loadNanos);
   }
 
   private Content<V> content(

@@ -1,5 +1,6 @@
 package io.tidemark.client;
 
+import io.tidemark.client.log.Age;
 import io.tidemark.client.log.Stamped;
 import io.tidemark.protocol.TargetId;
 import java.util.List;
@@ -19,7 +20,7 @@ final class Copy<V> extends Stamped {
    * @param keepUntil the end of this copy, which is after {@code expiresAt} if it may be served
    *     stale and before it if L1 has a shorter TTL
    */
-  record Life(long loadedAt, long expiresAt, long keepUntil, long loadNanos) {}
+  record Life(Age data, Age asked, long expiresAt, long keepUntil, long loadNanos) {}
 
   /** The chance of a refresh earlier than this many load times is one in 500 million. */
   private static final int EARLIEST_REFRESH = 20;
@@ -44,23 +45,17 @@ final class Copy<V> extends Stamped {
   /** Threads may race: the worst is a touch too many or too few. */
   private long nextTouch;
 
-  Copy(
-      Content<V> content,
-      List<TargetId> targets,
-      long stamp,
-      long mark,
-      Life life,
-      boolean refreshesEarly) {
-    super(targets, stamp, mark, life.loadedAt);
+  Copy(Content<V> content, List<TargetId> targets, long mark, Life life, boolean refreshesEarly) {
+    super(targets, life.data, life.asked, mark);
     this.shared = content.value;
     this.decoder = content.decoder;
     this.weight = content.weight;
     this.expiresAt = life.expiresAt;
     this.keepUntil = life.keepUntil;
-    this.nextTouch = life.loadedAt;
+    this.nextTouch = life.asked.local();
     this.refreshNanos = life.loadNanos + REFRESH_OVERHEAD_NANOS;
     // Never in the first half of its life, or a slow source would be read without a break.
-    long lifespan = Math.max(0, expiresAt - life.loadedAt - life.loadNanos);
+    long lifespan = Math.max(0, expiresAt - life.asked.local() - life.loadNanos);
     long lead = Math.min(EARLIEST_REFRESH * refreshNanos, lifespan / 2);
     stayQuietUntil(refreshesEarly ? expiresAt - lead : expiresAt);
   }

@@ -116,7 +116,8 @@ final class Flight<K, V> {
     Snapshot before = failed.call().snapshot();
     return arrived - before.takenAt() < 0
         || (cache.instance.applied.version() == before.logVersion()
-            && cache.instance.sync.bounds(before.takenAt(), arrived));
+            && before.replica().stamp() >= cache.instance.applied.receipts().promised()
+            && cache.instance.sync.bounds(before.replica().local(), arrived));
   }
 
   /** For a flight that brought no value: that absence, with what is known of its tags. */

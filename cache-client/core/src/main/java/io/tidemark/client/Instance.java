@@ -9,6 +9,7 @@ import io.tidemark.KeyCodec;
 import io.tidemark.Namespace;
 import io.tidemark.Publisher;
 import io.tidemark.Receipt;
+import io.tidemark.client.log.Age;
 import io.tidemark.client.log.AppliedLog;
 import io.tidemark.client.log.Follower;
 import io.tidemark.client.log.LogSync;
@@ -139,14 +140,19 @@ final class Instance implements AutoCloseable {
   /** How old the data is that a loader called now, in this context, will read. */
   Snapshot snapshot(Context caller) {
     Context.Transaction transaction = caller.transaction();
-    return transaction != null
-        ? transaction.snapshot
-        : new Snapshot(applied.position(), now(), applied.version());
+    if (transaction != null) {
+      return transaction.snapshot;
+    }
+    Age taken = new Age(applied.position(), now());
+    return new Snapshot(taken, sync.setBack(taken), applied.version());
   }
 
-  /** Completes with whether the event was applied in time. */
-  CompletableFuture<Boolean> whenApplied(Receipt receipt, Duration timeout) {
-    CompletableFuture<Boolean> done = applied.receipts().whenApplied(receipt, now());
+  /** Completes with whether, in time, reads here came to reflect the event. */
+  CompletableFuture<Boolean> whenVisible(Receipt receipt, Duration timeout) {
+    return pollingFor(applied.receipts().whenVisible(receipt, now()), timeout);
+  }
+
+  private CompletableFuture<Boolean> pollingFor(CompletableFuture<Boolean> done, Duration timeout) {
     if (!done.isDone()) {
       timers.unless(done, POLL_FOR_RECEIPT_AFTER.toNanos(), follower::pollSoon);
     }
@@ -178,7 +184,9 @@ final class Instance implements AutoCloseable {
     CompletableFuture<Receipt> published = kafka.publish(invalidation);
     CompletableFuture<Boolean> back =
         published
-            .thenCompose(receipt -> whenApplied(receipt, OWN_EVENT_PATIENCE))
+            .thenCompose(
+                receipt ->
+                    pollingFor(applied.receipts().whenApplied(receipt, now()), OWN_EVENT_PATIENCE))
             .thenApply(
                 arrived -> {
                   if (arrived) {

@@ -1,5 +1,6 @@
 package io.tidemark.client;
 
+import io.tidemark.client.log.Age;
 import io.tidemark.protocol.TargetId;
 import java.time.Duration;
 import java.util.Collection;
@@ -11,14 +12,20 @@ import org.jspecify.annotations.Nullable;
 /** What a value was made from. It is as old as its oldest part, and expires with the first. */
 final class Lineage {
   private final Set<TargetId> targets = new LinkedHashSet<>();
-  private long stamp;
-  private long loadedAt;
+  private final Snapshot snapshot;
+  private boolean fromPrimary;
+
+  /** The oldest of the parts' data, and the earliest time at which one was asked for. */
+  private Age data;
+
+  private Age asked;
   private @Nullable Long expiresAt;
   private @Nullable Duration ttl;
 
   Lineage(Snapshot snapshot) {
-    this.stamp = snapshot.stamp();
-    this.loadedAt = snapshot.takenAt();
+    this.snapshot = snapshot;
+    this.data = snapshot.taken();
+    this.asked = snapshot.taken();
   }
 
   void add(Collection<TargetId> more) {
@@ -29,23 +36,28 @@ final class Lineage {
     this.ttl = ttl;
   }
 
+  void setFromPrimary() {
+    fromPrimary = true;
+  }
+
   void inherit(Copy<?> part) {
-    inherit(part.targets(), part.stamp(), part.loadedAt(), part.expiresAt);
+    inherit(part.targets(), new Age(part.stamp(), part.loadedAt()), part.asked(), part.expiresAt);
   }
 
   /** Takes on what a bulk load said about all its keys. A key's own TTL comes first. */
   void inherit(Lineage common) {
-    inherit(common.targets, common.stamp, common.loadedAt, common.expiresAt);
+    inherit(common.targets, common.data, common.asked, common.expiresAt);
+    fromPrimary |= common.fromPrimary;
     if (ttl == null) {
       ttl = common.ttl;
     }
   }
 
   private void inherit(
-      Collection<TargetId> more, long stamp, long loadedAt, @Nullable Long expiry) {
+      Collection<TargetId> more, Age theirData, Age theirAsked, @Nullable Long expiry) {
     add(more);
-    this.stamp = Math.min(this.stamp, stamp);
-    this.loadedAt = loadedAt - this.loadedAt < 0 ? loadedAt : this.loadedAt;
+    data = data.oldest(theirData);
+    asked = asked.oldest(theirAsked);
     if (expiry != null) {
       expiresAt = earlierExpiry(expiry);
     }
@@ -53,19 +65,19 @@ final class Lineage {
 
   /** For a value shown to be current by other means than its stamp. */
   void restamp(long later) {
-    stamp = later;
+    data = new Age(later, data.local());
   }
 
   List<TargetId> targets() {
     return List.copyOf(targets);
   }
 
-  long stamp() {
-    return stamp;
+  Age data() {
+    return fromPrimary ? data : data.oldest(snapshot.replica());
   }
 
-  long loadedAt() {
-    return loadedAt;
+  Age asked() {
+    return asked;
   }
 
   Duration ttlOr(Duration standard) {

@@ -21,6 +21,12 @@ public interface Load {
   void ttl(Duration ttl);
 
   /**
+   * Says that this loader reads only the primary database, so the region's {@code sourceLag} does
+   * not apply to it. Its value can then be shared straight after an invalidation.
+   */
+  void fromPrimary();
+
+  /**
    * Runs {@code reads} as part of this load, so that the value is invalidated with whatever cached
    * values they return. Only needed on other threads: the loader's own is covered already.
    */

@@ -90,6 +90,11 @@ final class RunningLoad<K> implements BulkLoad<K> {
   }
 
   @Override
+  public void fromPrimary() {
+    change(lineage::setFromPrimary);
+  }
+
+  @Override
   public <T extends @Nullable Object> T nest(Supplier<T> reads) {
     return call.cache.instance.within(context(), reads);
   }

@@ -1,4 +1,14 @@
 package io.tidemark.client;
 
-/** A moment before the source was read, on the log's clock and on the local one. */
-record Snapshot(long stamp, long takenAt, long logVersion) {}
+import io.tidemark.client.log.Age;
+
+/**
+ * A moment before the source was read.
+ *
+ * @param replica how old a replica's data may have been at that moment
+ */
+record Snapshot(Age taken, Age replica, long logVersion) {
+  long takenAt() {
+    return taken.local();
+  }
+}

@@ -70,7 +70,7 @@ public final class Tidemark implements AutoCloseable {
 
   /**
    * Waits until this instance has applied the event. No read that starts here afterwards returns
-   * data from before it.
+   * data from before it. In a region with a {@code sourceLag}, this takes that much longer.
    *
    * @throws AwaitTimeoutException if the time runs out first
    * @throws CancellationException if the thread is interrupted; the interrupt stays set
@@ -97,7 +97,7 @@ public final class Tidemark implements AutoCloseable {
           "the receipt is from namespace %s, and this is %s"
               .formatted(receipt.namespace(), instance.namespace));
     }
-    return instance.whenApplied(receipt, Durations.atLeast(Duration.ZERO, "timeout", timeout));
+    return instance.whenVisible(receipt, Durations.atLeast(Duration.ZERO, "timeout", timeout));
   }
 
   private void checkApplied(boolean applied, Receipt receipt, Duration timeout) {

@@ -48,6 +48,7 @@ final class WriteThrough {
           new RunningLoad<>(
               new RunningLoad.Call<>(
                   cache, Set.<K>of(), before, caller, new WaitGraph.Node(), null));
+      load.fromPrimary(); // Where else could it have written?
       V value;
       Context outside = instance.enter(load.context());
       try {
@@ -88,7 +89,7 @@ final class WriteThrough {
     long vouched = instance.applied.vouched();
     List<TargetId> others = new ArrayList<>(lineage.targets());
     others.add(TargetId.of(new Target.Cache(cache.settings.name())));
-    Stamped asWritten = new Stamped(others, lineage.stamp(), 0, lineage.loadedAt());
+    Stamped asWritten = new Stamped(others, lineage.data(), lineage.asked(), 0);
     if (!instance.applied.spares(asWritten) || !watch.sawOnlyOwnEvent()) {
       return false;
     }

@@ -68,7 +68,8 @@ class FramesAgainstL1Test {
               case 1, 2, 3 -> new Target.Key("cache", "" + key);
               default -> new Target.Tag("tag" + key);
             };
-        instance.sync.hear(new Frame(seq, seq - 1, 0, 1, List.of(TargetId.of(target)), List.of()));
+        instance.sync.hear(
+            new Frame(seq, seq - 1, 0, 1, 0, List.of(TargetId.of(target)), List.of()));
         applied.set(key, version);
         while (reads.sum() < seq * 50 && readers.stream().noneMatch(CompletableFuture::isDone)) {
           Thread.onSpinWait();

@@ -245,7 +245,8 @@ class LoadingTest extends WithoutRedis {
     var lenient = cache("lenient").ttl(Duration.ofDays(9)).serveWhileBlind().build();
     keys(5).forEach(key -> strict.get(key, (k, load) -> 1));
     lenient.get(0, (key, load) -> 1);
-    advance(Duration.ofHours(23));
+    // Half of the bound is set aside for the lag of a region that it has never reached.
+    advance(Duration.ofHours(11));
     assertThat(strict.getIfPresent(0)).isEqualTo(1);
     advance(Duration.ofHours(1));
 

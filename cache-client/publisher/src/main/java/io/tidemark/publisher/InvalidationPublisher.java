@@ -46,6 +46,8 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   private final Backlog backlog;
   private final Deadlines deadlines;
   private final Sender sender;
+  private final Deliveries deliveries = new Deliveries();
+  private final @Nullable ProgressReader progress;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private InvalidationPublisher(Builder settings, Namespace namespace, ProducerSource producers) {
@@ -58,6 +60,14 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     backlog = new Backlog(settings.maxEvents, settings.maxBytes, completions, failures);
     deadlines = new Deadlines(name + "-deadlines", backlog, failures, timeout);
     sender = new Sender(name + "-sender", namespace, producers, backlog, failures);
+    progress =
+        settings.producer != null
+            ? null
+            : new ProgressReader(
+                name + "-progress",
+                namespace,
+                ProducerSettings.connectionOf(settings.properties),
+                deliveries);
   }
 
   public static Builder builder() {
@@ -110,6 +120,38 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     return publication.future;
   }
 
+  /**
+   * Publishes one event, and waits for regions to report that they have it. When the time runs out,
+   * which is counted from this call, the future still completes normally and names the late ones.
+   * It fails as {@link #publish} does, and also if their reports cannot be read.
+   *
+   * <pre>{@code
+   * Delivery delivery = publisher.deliver(event, Until.applied(Duration.ofSeconds(2))).join();
+   * }</pre>
+   *
+   * @throws IllegalStateException if this publisher sends through a {@linkplain Builder#producer
+   *     producer of yours}, and so does not know how to reach Kafka
+   */
+  public CompletableFuture<Delivery> deliver(Invalidation invalidation, Until until) {
+    ProgressReader reader = progress;
+    if (reader == null) {
+      throw new IllegalStateException(
+          "deliver reads from Kafka, so it needs a publisher built with kafka, not with producer");
+    }
+    long deadline = System.nanoTime() + until.timeout().toNanos();
+    boolean fromCallback = Completions.isCallbackThread();
+    CompletableFuture<Receipt> published = publish(invalidation);
+    reader.start();
+    return published.thenCompose(
+        receipt ->
+            deliveries.add(
+                receipt,
+                reader.topicId(),
+                until,
+                deadline - System.nanoTime(),
+                task -> completions.execute(task, fromCallback)));
+  }
+
   /** Closes, giving pending events the rest of their timeout. */
   @Override
   public void close() {
@@ -129,6 +171,10 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
       backlog.close(patience.compareTo(timeout) < 0 ? patience : timeout);
       deadlines.stop(STOP_GRACE);
       sender.stop(STOP_GRACE);
+      deliveries.close();
+      if (progress != null) {
+        progress.stop(STOP_GRACE);
+      }
       completions.close(STOP_GRACE);
     }
   }

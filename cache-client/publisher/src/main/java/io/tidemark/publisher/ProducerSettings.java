@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The settings of the publisher's own producer: the user's, between our defaults and our musts. */
@@ -47,6 +49,18 @@ final class ProducerSettings {
       throw new IllegalArgumentException(
           "Kafka property %s cannot be %s: %s".formatted(name, Text.quote(text), conflict));
     }
+  }
+
+  /** Those of the user's properties that say how to reach Kafka, and not how to produce. */
+  static Map<String, Object> connectionOf(Map<String, Object> given) {
+    Map<String, Object> settings = new HashMap<>(given);
+    settings
+        .keySet()
+        .removeIf(
+            name ->
+                ProducerConfig.configNames().contains(name)
+                    && !AdminClientConfig.configNames().contains(name));
+    return settings;
   }
 
   static Map<String, Object> of(Map<String, Object> given, Duration timeout) {

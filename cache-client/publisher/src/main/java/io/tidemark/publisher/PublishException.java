@@ -3,8 +3,9 @@ package io.tidemark.publisher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kafka did not acknowledge an event. It may have been written all the same; publishing it again is
- * always safe. The cause, if there is one, is Kafka's own exception.
+ * Kafka did not acknowledge an event, or could not say which regions have it. It may have been
+ * written all the same; publishing it again is always safe. The cause, if there is one, is Kafka's
+ * own exception.
  */
 public final class PublishException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -17,6 +17,14 @@ interface Deployment extends AutoCloseable {
   /** Finds the current primaries and connects. Blocks. */
   Connection connect();
 
+  /**
+   * Whether the last connection goes to a node that has been deposed, and may not know. Never
+   * blocks.
+   */
+  default boolean hasMoved() {
+    return false;
+  }
+
   CompletableFuture<? extends StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub();
 
   @Override

@@ -26,7 +26,7 @@ record Discovery(RedisClient client, Duration connectTimeout) {
       seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(connectTimeout));
     }
     if (!seeds.get(0).getSentinels().isEmpty()) {
-      return new SinglePrimary(client, seeds.get(0));
+      return new Sentinels(client, seeds.get(0));
     }
     RedisException failure = new RedisConnectionException("no address to try");
     for (RedisURI seed : seeds) {
@@ -44,7 +44,7 @@ record Discovery(RedisClient client, Duration connectTimeout) {
     RedisURI node = RedisURI.builder(seed).withDatabase(0).build();
     String mode = mode(node);
     if (mode.equals("sentinel")) {
-      return new SinglePrimary(client, primaryBehind(node, address.database()));
+      return new Sentinels(client, primaryBehind(node, address.database()));
     }
     if (mode.equals("cluster")) {
       if (address.database() != 0) {

@@ -33,6 +33,7 @@ public final class RedisLink implements AutoCloseable {
 
   private final RedisAddress address;
   private final Discovery discovery;
+  private final boolean ownsThreads;
   private volatile @Nullable Deployment deployment;
   private volatile Deployment.@Nullable Connection connection;
 
@@ -58,22 +59,42 @@ public final class RedisLink implements AutoCloseable {
     RedisClient client = RedisClient.create(resources);
     client.setOptions(options);
     this.discovery = new Discovery(client, CONNECT_TIMEOUT);
+    this.ownsThreads = true;
+  }
+
+  private RedisLink(RedisLink first) {
+    this.address = first.address;
+    this.discovery = first.discovery;
+    this.ownsThreads = false;
+  }
+
+  /** A connection of its own to the same Redis, on this link's threads. Close it before this. */
+  public RedisLink another() {
+    return new RedisLink(this);
   }
 
   public RedisAddress address() {
     return address;
   }
 
-  /** Blocks until connected, or throws. Does nothing if already connected. */
-  public synchronized void connect() {
-    if (connection == null) {
-      Deployment known = deployment;
-      if (known == null) {
-        known = discovery.discover(address);
-        deployment = known;
-      }
-      connection = known.connect();
+  /**
+   * Blocks until connected to the primary, or throws. It is cheap to call often, and that is how a
+   * link learns that its primary has been replaced while it still answers.
+   *
+   * @return whether the connection is a new one
+   */
+  public synchronized boolean connect() {
+    Deployment known = deployment;
+    if (known == null) {
+      known = discovery.discover(address);
+      deployment = known;
     }
+    if (connection != null && !known.hasMoved()) {
+      return false;
+    }
+    disconnect();
+    connection = known.connect();
+    return true;
   }
 
   public synchronized void disconnect() {
@@ -129,7 +150,9 @@ public final class RedisLink implements AutoCloseable {
     if (known != null) {
       known.close();
     }
-    discovery.client().shutdown();
-    discovery.client().getResources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
+    if (ownsThreads) {
+      discovery.client().shutdown();
+      discovery.client().getResources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
+    }
   }
 }

@@ -7,7 +7,7 @@ import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A standalone server, or the one that Sentinel names as the primary at each connect. */
+/** A standalone server, or the one that {@link Sentinels} name as the primary at each connect. */
 record SinglePrimary(RedisClient client, RedisURI uri) implements Deployment {
   @Override
   public Connection connect() {

@@ -9,7 +9,8 @@ local reply = {}
 if with_caches then
   reply = redis.call('HGETALL', head)
 else
-  local fields = {'seq', 'vouched', 'opened', 'buckets', 'purged', 'trusted', 'cacheWide', 'checkpoint'}
+  local fields = {'seq', 'vouched', 'opened', 'sourceLag', 'buckets', 'purged', 'trusted',
+    'voided', 'swept'}
   for i, value in ipairs(redis.call('HMGET', head, unpack(fields))) do
     if value then
       reply[#reply + 1] = fields[i]

@@ -30,6 +30,7 @@ public final class Appender implements Job {
   private final Deque<Sample> samples = new LinkedBlockingDeque<>(MAX_SAMPLES);
   private final Semaphore invalidations = new Semaphore(0);
   private volatile long newestSeq;
+  private volatile @Nullable Reached reached;
   private volatile boolean topicInDoubt;
   private long vouched;
   private long foreignVouch = -1;
@@ -48,6 +49,11 @@ public final class Appender implements Job {
   /** The time of the newest frame seen. Any thread may ask. */
   public long newestSeq() {
     return newestSeq;
+  }
+
+  /** How far the log was last seen to be; null until then. Any thread may ask. */
+  public @Nullable Reached reached() {
+    return reached;
   }
 
   /** From any thread. Under a long backlog the newest sample gives way to a newer one. */
@@ -114,7 +120,7 @@ public final class Appender implements Job {
     Checkpoint applied = note(log.inspect()).checkpoint();
     Checkpoint end = source.stableEnd();
     if (applied == null) {
-      open(null, end, "Redis holds no log");
+      open(null, end, "Redis holds no log of this topic");
     } else if (!applied.topicId().equals(end.topicId())) {
       refuseToFightOverTheLog();
       open(applied, end, "The topic was recreated");
@@ -154,7 +160,10 @@ public final class Appender implements Job {
   private void open(@Nullable Checkpoint expected, Checkpoint start, String reason) {
     if (note(log.open(expected, start)).written()) {
       openings.inc();
-      LOG.warn("{}. Opened a new log, which voids everything cached in this region", reason);
+      LOG.warn(
+          "{}: {}. Opened a new log, which voids everything cached in its Redis",
+          Thread.currentThread().getName(),
+          reason);
     }
   }
 
@@ -177,6 +186,9 @@ public final class Appender implements Job {
   private Outcome note(Outcome outcome) {
     newestSeq = outcome.seq();
     vouched = outcome.vouched();
+    if (outcome.checkpoint() != null) {
+      reached = new Reached(outcome.checkpoint(), outcome.seq());
+    }
     return outcome;
   }
 

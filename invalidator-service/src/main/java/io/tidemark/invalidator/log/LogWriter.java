@@ -3,12 +3,13 @@ package io.tidemark.invalidator.log;
 import io.tidemark.invalidator.source.Checkpoint;
 import org.jspecify.annotations.Nullable;
 
-/** Changes a region's log, each time on condition that its checkpoint is the one expected. */
+/** Changes a region's log for one source, on condition that its checkpoint is the one expected. */
 public interface LogWriter {
   /**
    * The head after a call, whether or not the call changed it.
    *
-   * @param checkpoint null if there is no log
+   * @param vouched for this source; the log vouches for the least of its sources
+   * @param checkpoint null if the log has none for this source
    */
   record Outcome(boolean written, long seq, long vouched, @Nullable Checkpoint checkpoint) {}
 

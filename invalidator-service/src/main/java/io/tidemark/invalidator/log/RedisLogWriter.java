@@ -1,6 +1,8 @@
 package io.tidemark.invalidator.log;
 
 import static io.tidemark.redis.Script.number;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.lettuce.core.RedisException;
 import io.tidemark.invalidator.source.Checkpoint;
@@ -32,16 +34,16 @@ public final class RedisLogWriter implements LogWriter {
 
   private final RedisLink redis;
   private final LogKeys keys;
-  private final long maxBytes;
-  private final @Nullable Integer buckets;
+  private final String source;
+  private final LogSettings settings;
   private long newestSeq;
 
-  /** With {@code buckets} null, a new log gets the number that suits the deployment. */
-  public RedisLogWriter(RedisLink redis, LogKeys keys, long maxBytes, @Nullable Integer buckets) {
+  /** Writes the events of {@code source}, which is one of those in {@code settings}. */
+  public RedisLogWriter(RedisLink redis, LogKeys keys, String source, LogSettings settings) {
     this.redis = redis;
     this.keys = keys;
-    this.maxBytes = maxBytes;
-    this.buckets = buckets;
+    this.source = source;
+    this.settings = settings;
   }
 
   @Override
@@ -73,16 +75,22 @@ public final class RedisLogWriter implements LogWriter {
       List<byte[]> arguments =
           new ArrayList<>(
               List.of(
+                  source.getBytes(US_ASCII),
                   expected,
                   checkpoint,
                   Frame.body(targets, events),
                   number(vouch),
+                  number(opening ? 1 : 0),
                   number(newestSeq),
-                  number(opening ? bucketsOfNewLog() : 0),
-                  number(maxBytes),
-                  keys.frames(redis.address().database())));
+                  number(settings.maxBytes()),
+                  keys.frames(redis.address().database()),
+                  number(buckets()),
+                  number(MICROSECONDS.convert(settings.sourceLag())),
+                  String.join(" ", settings.sources()).getBytes(US_ASCII)));
       targets.stream().filter(TargetId::isCache).map(TargetId::bytes).forEach(arguments::add);
-      return outcome(Replies.await(APPEND.run(redis, List.of(keys.head(), keys.log()), arguments)));
+      return outcome(
+          Replies.await(
+              APPEND.run(redis, List.of(keys.head(), keys.log(), keys.sources()), arguments)));
     } catch (RedisException e) {
       redis.disconnect();
       throw e;
@@ -94,9 +102,12 @@ public final class RedisLogWriter implements LogWriter {
     byte[] checkpoint = (byte[]) reply.get(3);
     newestSeq = Math.max(newestSeq, seq);
     long result = (Long) reply.get(0);
-    if (result == 2) {
+    if (result > 1) {
       LOG.warn(
-          "Events have named more than 4,096 whole caches. Voided everything cached in this region");
+          "{}. Voided everything cached for {} in Redis at {}",
+          result == 2 ? "Events have named more than 4,096 whole caches" : "sourceLag has risen",
+          keys.namespace(),
+          redis.address());
     }
     return new Outcome(
         result > 0,
@@ -105,7 +116,8 @@ public final class RedisLogWriter implements LogWriter {
         checkpoint.length == 0 ? null : Checkpoint.decode(ByteBuffer.wrap(checkpoint)));
   }
 
-  private int bucketsOfNewLog() {
+  private int buckets() {
+    Integer buckets = settings.buckets();
     if (buckets != null) {
       return buckets;
     }

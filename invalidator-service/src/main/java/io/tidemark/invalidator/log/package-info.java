@@ -1,8 +1,8 @@
 /**
  * Writing a region's log.
  *
- * <p>An invalidation takes effect as one frame appended to the log, whatever its tag's size. The
- * log's head holds the Kafka <em>checkpoint</em>, and an append succeeds only if it finds the
+ * <p>An invalidation takes effect as one frame appended to the log, whatever its tag's size. Beside
+ * the log lies the Kafka <em>checkpoint</em>, and an append succeeds only if it finds the
  * checkpoint that it was built on. So Redis says where to resume: a failover that loses frames
  * loses their checkpoint with them, and we read those events again. For the same reason any number
  * of replicas can run at once, and the first to append wins.
@@ -12,8 +12,11 @@
  * topic ends. Once the checkpoint has reached that end, every event acknowledged before that time
  * is in the log, and the next frame says so.
  *
- * <p>Where the checkpoint is gone, or Kafka cannot continue from it, a new log is <em>opened</em>
- * at the topic's end. That voids every older entry.
+ * <p>Each Kafka cluster is a <em>source</em>, with an appender, a checkpoint and a vouched time of
+ * its own. The log vouches for the earliest of those times.
+ *
+ * <p>Where a checkpoint is gone, or Kafka cannot continue from it, a new log is <em>opened</em> at
+ * the topic's end. That voids every older entry.
  */
 @NullMarked
 package io.tidemark.invalidator.log;

@@ -34,7 +34,7 @@ record BucketScripts(RedisLink redis) {
   }
 
   /** What a step did, and the targets whose detached sets now need draining. */
-  record Reply(Verdict verdict, long mark, boolean trusted, List<TargetId> detached) {}
+  record Reply(Verdict verdict, long mark, long born, boolean trusted, List<TargetId> detached) {}
 
   /** A step's place: the {@code number}th of the pass {@code pass}. */
   record Step(long pass, int number) {}
@@ -100,8 +100,9 @@ record BucketScripts(RedisLink redis) {
                 new Reply(
                     Verdict.values()[((Long) reply.get(0)).intValue()],
                     (Long) reply.get(1),
-                    (Long) reply.get(2) == 1,
-                    ((List<?>) reply.get(3))
+                    (Long) reply.get(2),
+                    (Long) reply.get(3) == 1,
+                    ((List<?>) reply.get(4))
                         .stream().map(id -> TargetId.wrap((byte[]) id)).toList()));
   }
 

@@ -34,7 +34,7 @@ public final class Purger implements Job {
   private final RedisLink redis;
   private final LogKeys keys;
   private final LogReader log;
-  private final PurgeLease lease;
+  private final Turn turn;
   private final PurgeSettings settings;
   private final Counter unlinked;
   private @Nullable Layout layout;
@@ -45,18 +45,20 @@ public final class Purger implements Job {
   private @Nullable Head nextGoal;
   private long nextGoalDue;
 
-  public Purger(
-      RedisLink redis,
-      LogKeys keys,
-      PurgeLease lease,
-      PurgeSettings settings,
-      MetricRegistry metrics) {
+  private volatile long cleared;
+
+  public Purger(RedisLink redis, LogKeys keys, PurgeSettings settings, MetricRegistry metrics) {
     this.redis = redis;
     this.keys = keys;
     this.log = new RedisLogReader(redis, keys);
-    this.lease = lease;
+    this.turn = new Turn(redis, keys.purger());
     this.settings = settings;
     this.unlinked = metrics.counter("tidemark.purge.unlinked");
+  }
+
+  /** The last {@link Head#cleared} seen, whichever replica did the work. Any thread may ask. */
+  public long cleared() {
+    return cleared;
   }
 
   @Override
@@ -67,12 +69,16 @@ public final class Purger implements Job {
       redis.connect();
       Head head = log.head();
       if (head != null) {
+        cleared = head.cleared();
         purge(chooseGoal(head, started), head);
       }
-    } catch (PurgeLease.LostException e) {
+    } catch (Turn.LostException e) {
       LOG.trace("Another replica is purging", e);
     } catch (RedisException e) {
+      // Another replica may reach the shard that we cannot, and needs a moment to ask for its turn.
+      turn.release();
       redis.disconnect();
+      NANOSECONDS.sleep(rest);
       throw e;
     }
     NANOSECONDS.sleep(started + rest - System.nanoTime());
@@ -92,14 +98,14 @@ public final class Purger implements Job {
   }
 
   private void purge(Head upTo, Head head) {
-    lease.hold();
+    turn.hold();
     if (layout == null || layout.buckets().size() != head.buckets()) {
       layout = new Layout(keys.namespace(), head.buckets());
     }
-    SetWalker walker = new SetWalker(redis, settings.concurrency(), lease::hold);
+    SetWalker walker = new SetWalker(redis, settings.concurrency(), turn::hold);
     Collection<Reply> buckets =
         new Pass(log, layout, new BucketScripts(redis), walker, unlinked)
-            .run(upTo, head, lease::hold);
+            .run(upTo, head, turn::hold);
     record(redis, keys, head, buckets);
     if (head.trusted()
         && !buckets.stream().allMatch(bucket -> bucket.trusted() || bucket.mark() == 0)) {
@@ -112,20 +118,21 @@ public final class Purger implements Job {
     long oldestMark = buckets.stream().mapToLong(Reply::mark).min().orElseThrow();
     if (oldestMark > 0) { // A bucket that was superseded mid-pass has not told us its mark.
       boolean trusted = buckets.stream().allMatch(Reply::trusted);
+      long born = buckets.stream().mapToLong(Reply::born).max().orElseThrow();
       Replies.await(
           PURGED.run(
               redis,
               List.of(keys.head()),
-              List.of(number(head.opened()), number(oldestMark), number(trusted ? 1 : 0))));
+              List.of(
+                  number(head.opened()),
+                  number(oldestMark),
+                  number(trusted ? 1 : 0),
+                  number(born))));
     }
   }
 
   @Override
   public void finish() {
-    try {
-      lease.release();
-    } catch (RedisException e) {
-      LOG.debug("The purge lease is left to expire", e);
-    }
+    turn.release();
   }
 }

@@ -21,8 +21,9 @@
  * of turn or finds a set undrained. A pass that meets a crash, a failover or a rival therefore
  * never commits, and the next starts again from {@code mark}. The lease only saves duplicate work.
  *
- * <p>The <em>sweep</em> removes what no pass reaches: index members whose entry has expired, and
- * entries voided by a whole-cache invalidation or a new log.
+ * <p>The <em>sweep</em> removes what no pass reaches: index members whose entry has expired,
+ * entries voided by a whole-cache invalidation, a new log or a new layout, and entries whose index
+ * was evicted.
  */
 @NullMarked
 package io.tidemark.invalidator.purge;

@@ -37,6 +37,10 @@ public record Checkpoint(Uuid topicId, List<Position> positions) {
     return partition < positions.size() ? positions.get(partition) : Position.START;
   }
 
+  public List<Long> offsets() {
+    return positions.stream().map(Position::offset).toList();
+  }
+
   /** Whether every record that lay before {@code end} lies before this. */
   public boolean covers(Checkpoint end) {
     for (int partition = 0; partition < end.positions.size(); partition++) {

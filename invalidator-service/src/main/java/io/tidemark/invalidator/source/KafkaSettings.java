@@ -3,6 +3,7 @@ package io.tidemark.invalidator.source;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.dropwizard.validation.ValidationMethod;
+import io.tidemark.Namespace;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
@@ -18,13 +19,19 @@ import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** The {@code kafka} section of the configuration. */
+/** One cluster in the {@code kafka} section of the configuration. */
 public final class KafkaSettings {
   /** The guarantees rest on how the invalidator sets these. */
   private static final Set<String> RESERVED =
       Set.of("bootstrap.servers", "isolation.level", "auto.offset.reset", "enable.auto.commit");
 
   private static final String SERVER = "\\s*(\\w+://)?[\\w.:%\\[\\]-]+:\\d{1,5}\\s*";
+
+  /** Its checkpoint is kept under this name. */
+  @JsonProperty
+  @NotNull
+  @Pattern(regexp = Namespace.PATTERN, message = "must be " + Namespace.RULE)
+  private String name = "default";
 
   @JsonProperty
   @NotNull
@@ -91,6 +98,10 @@ public final class KafkaSettings {
     } catch (RuntimeException e) {
       return false;
     }
+  }
+
+  public String name() {
+    return name;
   }
 
   int partitions() {

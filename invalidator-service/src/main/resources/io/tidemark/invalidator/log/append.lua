@@ -1,56 +1,86 @@
 #!lua flags=allow-oom
--- Appends a frame, or opens a new log, if the head's checkpoint is the one expected.
--- Returns {result, seq, vouched, checkpoint}, as the head stands afterwards. The result is 0 if it
--- wrote nothing, 1 if it wrote, and 2 if it also voided everything for want of room for caches.
+-- Appends a frame, or opens a new log, if one source's checkpoint is the one expected.
+-- Returns {result, seq, the source's vouched, its checkpoint}, as they stand afterwards. The result
+-- is 0 if it wrote nothing, 1 if it wrote, 2 if it also voided everything for want of room for
+-- caches, and 3 if it did so because the source's lag has risen.
 -- use formats
-local head, log = KEYS[1], KEYS[2]
-local expected, checkpoint, body = ARGV[1], ARGV[2], ARGV[3] -- '' expects no log
-local vouch = tonumber(ARGV[4])
-local newest_seen = tonumber(ARGV[5]) -- keeps seq rising if the log is lost and the clock set back
-local new_buckets = tonumber(ARGV[6]) -- 0 unless this opens a log
-local max_bytes = tonumber(ARGV[7])
-local channel = ARGV[8]
-local FIRST_CACHE = 9 -- from here on: the whole caches that the frame names
+local head, log, sources = KEYS[1], KEYS[2], KEYS[3]
+local source, expected, checkpoint, body = ARGV[1], ARGV[2], ARGV[3], ARGV[4] -- '' expects none
+local vouch, opening = tonumber(ARGV[5]), ARGV[6] == '1'
+local newest_seen = tonumber(ARGV[7]) -- keeps seq rising if the log is lost and the clock set back
+local max_bytes, channel = tonumber(ARGV[8]), ARGV[9]
+local my_buckets, my_lag, my_sources = ARGV[10], tonumber(ARGV[11]), ARGV[12] -- names, with spaces
+local FIRST_CACHE = 13 -- from here on: the whole caches that the frame names
 
 local MAX_CACHES = 4096
 local RECORD_OVERHEAD = 24
 local KEPT_BEHIND_PURGE = 600e6 -- ten minutes, for instances that were cut off
+local SETTING_LAPSES = 3e6
 
-local found, previous, vouched, opened, buckets, bytes, purged, trusted, caches, cache_wide =
-  unpack(redis.call('HMGET', head, 'checkpoint', 'seq', 'vouched', 'opened', 'buckets', 'bytes',
-    'purged', 'trusted', 'caches', 'cacheWide'))
-previous, vouched = tonumber(previous or 0), tonumber(vouched or 0)
-if (found or '') ~= expected then return {0, previous, vouched, found or ''} end
+local previous, vouched, opened, lag, buckets, bytes, purged, trusted, caches, voided, swept =
+  unpack(redis.call('HMGET', head, 'seq', 'vouched', 'opened', 'sourceLag', 'buckets', 'bytes',
+    'purged', 'trusted', 'caches', 'voided', 'swept'))
+if not previous then redis.call('UNLINK', sources) end
+previous, vouched, lag = tonumber(previous or 0), tonumber(vouched or 0), tonumber(lag or 0)
+local found, packed = unpack(redis.call('HMGET', sources, 'checkpoint:' .. source, 'times'))
+local times = packed and cmsgpack.unpack(packed) or {vouched = {}, wanted = {}, lag = 0, buckets = 0}
 
 local time = redis.call('TIME')
 local seq = math.max(time[1] * 1000000 + time[2], previous + 1, newest_seen + 1)
-local named_caches = #ARGV - FIRST_CACHE + 1
 
-if new_buckets > 0 then
-  redis.call('UNLINK', log)
-  previous, vouched, buckets, bytes, purged, trusted = seq, 0, new_buckets, 0, 0, '1'
+-- Replicas disagree during a deploy. A setting stays for as long as one of them asks for it.
+for name in my_sources:gmatch('%S+') do times.wanted[name] = seq end
+if my_lag == lag then times.lag = seq end
+if my_buckets == buckets then times.buckets = seq end
+if (found or '') ~= expected then
+  if packed then redis.call('HSET', sources, 'times', cmsgpack.pack(times)) end
+  return {0, previous, times.vouched[source] or 0, found or ''}
 end
--- Voiding everything is also how the record of caches stays bounded.
-local voids_all = new_buckets > 0 or (named_caches > 0 and tonumber(caches) >= MAX_CACHES)
-if voids_all then opened = digits(seq) end
 
-local vouches = vouch > vouched
-vouched = math.max(vouched, vouch)
-local frame = pack_frame(seq, previous, vouched, tonumber(opened), body)
+local result = 1
+if opening then
+  redis.call('UNLINK', log)
+  previous, vouched, bytes, purged, trusted, swept = seq, 0, 0, 0, '1', 0
+  times.vouched[source] = 0
+elseif my_lag > lag then
+  result = 3 -- Entries were stamped on the strength of the smaller one.
+elseif #ARGV >= FIRST_CACHE and tonumber(caches) >= MAX_CACHES then
+  result = 2 -- This is how the record of caches stays bounded.
+end
+local voids_all = opening or result > 1
+if voids_all then opened = digits(seq) end
+if my_lag > lag or seq - times.lag > SETTING_LAPSES then lag, times.lag = my_lag, seq end
+if not buckets or seq - times.buckets > SETTING_LAPSES then
+  buckets, times.buckets, voided = my_buckets, seq, digits(seq)
+end
+
+times.vouched[source] = math.max(times.vouched[source] or 0, vouch)
+local slowest, lapsed = math.huge, {}
+for name, at in pairs(times.wanted) do
+  if seq - at > SETTING_LAPSES then
+    times.wanted[name], times.vouched[name] = nil, nil
+    lapsed[#lapsed + 1] = 'checkpoint:' .. name
+  else
+    slowest = math.min(slowest, times.vouched[name] or 0)
+  end
+end
+vouched = math.max(vouched, slowest)
+
+local frame = pack_frame(seq, previous, vouched, tonumber(opened), lag, body)
 -- A script does not roll back, so the write that can fail comes first.
 redis.call('XADD', log, digits(seq) .. '-0', 'f', frame)
 bytes = bytes + #frame + RECORD_OVERHEAD
 
 if voids_all then
   redis.call('UNLINK', head)
-  caches, cache_wide = 0, opened
+  caches, voided = 0, opened
 end
 for i = FIRST_CACHE, #ARGV do
-  cache_wide = digits(seq)
-  caches = caches + redis.call('HSET', head, ARGV[i], cache_wide)
+  voided = digits(seq)
+  caches = caches + redis.call('HSET', head, ARGV[i], voided)
 end
 
-if bytes > max_bytes or vouches then
+if bytes > max_bytes or vouch > 0 then
   local needed_from = purged - KEPT_BEHIND_PURGE
   local budget = 256 * 1024 -- what is left over goes with the next append
   while budget > 0 do
@@ -63,8 +93,10 @@ if bytes > max_bytes or vouches then
   end
 end
 
-redis.call('HSET', head, 'checkpoint', checkpoint, 'seq', digits(seq), 'vouched', digits(vouched),
-  'opened', opened, 'buckets', buckets, 'bytes', digits(bytes), 'purged', purged,
-  'trusted', trusted, 'caches', caches, 'cacheWide', cache_wide)
+redis.call('HSET', head, 'seq', digits(seq), 'vouched', digits(vouched), 'opened', opened,
+  'sourceLag', digits(lag), 'buckets', buckets, 'bytes', digits(bytes), 'purged', purged,
+  'trusted', trusted, 'caches', caches, 'voided', voided, 'swept', swept)
+redis.call('HSET', sources, 'checkpoint:' .. source, checkpoint, 'times', cmsgpack.pack(times))
+if #lapsed > 0 then redis.call('HDEL', sources, unpack(lapsed)) end
 redis.call('PUBLISH', channel, frame)
-return {voids_all and new_buckets == 0 and 2 or 1, seq, vouched, checkpoint}
+return {result, seq, times.vouched[source], checkpoint}

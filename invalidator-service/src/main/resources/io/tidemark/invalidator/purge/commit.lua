@@ -1,19 +1,16 @@
 #!lua flags=allow-oom
 -- Ends a pass, if the bucket has seen all its steps and has nothing left to drain.
--- Returns {verdict, mark, trusted, the targets to drain}; see BucketScripts.Verdict.
+-- Returns a step_reply with the targets to drain; see BucketScripts.Verdict.
 -- use formats
 local state, pending = KEYS[1], KEYS[2]
 local pass, step = tonumber(ARGV[1]), tonumber(ARGV[2])
 
 local bucket = read_bucket(state)
-if not bucket or bucket.pass ~= pass or bucket.step ~= step then return {0, 0, 0, {}} end
+if not bucket or bucket.pass ~= pass or bucket.step ~= step then return {0, 0, 0, 0, {}} end
 local undrained = redis.call('HKEYS', pending)
-if #undrained > 0 then return {2, bucket.mark, bucket.trusted, undrained} end
+if #undrained > 0 then return step_reply(2, bucket, undrained) end
 
--- These policies evict keys that have no TTL, so an index may have gone without its entries.
-if redis.call('INFO', 'memory'):find('maxmemory_policy:allkeys', 1, true) then
-  bucket.trusted = 0
-end
+if evicts_indexes() then bucket.trusted = 0 end
 bucket.mark, bucket.pass = bucket.floor, 0
 write_bucket(state, bucket)
-return {1, bucket.mark, bucket.trusted, {}}
+return step_reply(1, bucket)

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Detaches the indexes of a batch of targets, and unlinks the entries that it names by key.
--- Returns {verdict, mark, trusted, the targets to drain}; see BucketScripts.Verdict.
+-- Returns a step_reply with the targets to drain; see BucketScripts.Verdict.
 -- use formats
 local state, pending = KEYS[1], KEYS[2]
 -- Then come `count` indexes, their `count` detached names, and any number of entries.
@@ -8,10 +8,10 @@ local pass, step, count = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]
 local thresholds = ARGV[4] -- eight bytes for each index, then for each entry
 
 local bucket = read_bucket(state)
-if not bucket or bucket.pass ~= pass or bucket.step ~= step then return {0, 0, 0, {}} end
+if not bucket or bucket.pass ~= pass or bucket.step ~= step then return {0, 0, 0, 0, {}} end
 -- A drain puts newer entries back in the live index, and must do so before that is detached again.
 local undrained = redis.call('HKEYS', pending)
-if #undrained > 0 then return {2, bucket.mark, bucket.trusted, undrained} end
+if #undrained > 0 then return step_reply(2, bucket, undrained) end
 
 local function threshold(i)
   return (struct.unpack('>i8', thresholds, 8 * i - 7))
@@ -42,4 +42,4 @@ end
 
 bucket.step = step + 1
 write_bucket(state, bucket)
-return {1, bucket.mark, bucket.trusted, detached}
+return step_reply(1, bucket, detached)

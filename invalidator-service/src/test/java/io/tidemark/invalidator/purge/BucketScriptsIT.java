@@ -16,7 +16,6 @@ import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Replies;
 import io.tidemark.stack.RedisDeployment;
 import io.tidemark.stack.Topology;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -64,6 +63,6 @@ class BucketScriptsIT {
   }
 
   private static Head head(long seq) {
-    return new Head(seq, seq, 0, 100, 1, 0, true, 0, ByteBuffer.allocate(0), Map.of());
+    return new Head(seq, seq, 0, 100, 0, 1, 0, true, 0, 0, Map.of());
   }
 }

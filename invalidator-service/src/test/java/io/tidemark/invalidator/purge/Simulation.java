@@ -7,9 +7,11 @@ import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.log.Appender;
 import io.tidemark.invalidator.log.Batch;
+import io.tidemark.invalidator.log.LogSettings;
 import io.tidemark.invalidator.log.LogWriter;
 import io.tidemark.invalidator.log.RedisLogWriter;
 import io.tidemark.invalidator.log.Sample;
+import io.tidemark.invalidator.purge.SimulatedSource.Topic;
 import io.tidemark.invalidator.source.Checkpoint;
 import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.Head;
@@ -20,9 +22,12 @@ import io.tidemark.redis.LogReader;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
 import io.tidemark.redis.Replies;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -38,6 +43,13 @@ final class Simulation {
 
   private record Action(String name, Runnable run) {}
 
+  /** One replica's appender for one cluster. */
+  private record Reader(Appender appender, Topic topic) {
+    Sample sample() {
+      return new Sample(appender.newestSeq(), topic.end());
+    }
+  }
+
   /** A process dies, or never hears the reply. */
   private static final class Interruption extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -49,7 +61,8 @@ final class Simulation {
   private final SimulatedInstance.Shared shared;
   private final LogReader log;
   private final SimulatedSource source = new SimulatedSource();
-  private final List<Appender> appenders = new ArrayList<>();
+  private final Map<String, Topic> clusters = new TreeMap<>();
+  private final List<Reader> appenders = new ArrayList<>();
   private final List<SimulatedInstance> instances = new ArrayList<>();
   private final List<Action> actions = new ArrayList<>();
   private final List<Runnable> putOff = new ArrayList<>();
@@ -69,9 +82,17 @@ final class Simulation {
   /** Returns how many hits it judged. */
   int run() {
     Replies.await(redis.commands().flushall());
+    for (String name : random.nextInt(3) == 0 ? List.of("a", "b") : List.of("a")) {
+      clusters.put(name, new Topic());
+    }
     for (int i = 0; i < 2; i++) {
-      appenders.add(
-          new Appender(source.newConsumer(), new UnreliableWriter(), new MetricRegistry()));
+      clusters.forEach(
+          (name, topic) ->
+              appenders.add(
+                  new Reader(
+                      new Appender(
+                          topic.newConsumer(), new UnreliableWriter(name), new MetricRegistry()),
+                      topic)));
     }
     addInstance();
     addInstance();
@@ -95,8 +116,8 @@ final class Simulation {
 
   /** Each schedule has only some of the faults, or the worst of them would hide the rest. */
   private void chooseActions() {
-    action(4, "write", () -> source.write(anyTarget(), newestSeq));
-    action(6, "append", () -> any(appenders).step());
+    action(4, "write", () -> source.write(any(appenders).topic, anyTarget(), newestSeq));
+    action(6, "append", () -> any(appenders).appender.step());
     action(3, "sample", this::sample);
     action(3, "catch up", this::catchUp);
     action(4, "purge", this::purge);
@@ -112,7 +133,7 @@ final class Simulation {
           }
         });
     action(sometimes(2), "trim", () -> Replies.await(redis.commands().xtrim(KEYS.log(), 1)));
-    action(sometimes(8), "delete records", source::deleteRecords);
+    action(sometimes(8), "delete records", () -> any(appenders).topic.deleteRecords());
     for (String pattern : List.of("tm1:{sim}:*", "tm1:sim:*")) {
       SimulatedFailover shard = new SimulatedFailover(redis, pattern);
       shard.replicate();
@@ -148,17 +169,17 @@ final class Simulation {
   }
 
   private void sample() {
-    Appender appender = any(appenders);
-    Sample sample = new Sample(appender.newestSeq(), source.end());
-    putOff.add(() -> appender.offer(sample));
+    Reader reader = any(appenders);
+    Sample sample = reader.sample();
+    putOff.add(() -> reader.appender.offer(sample));
   }
 
   /** Without this, few schedules would get as far as a purge that has something to do. */
   private void catchUp() {
-    Appender appender = any(appenders);
-    appender.step();
-    appender.offer(new Sample(appender.newestSeq(), source.end()));
-    appender.step();
+    Reader reader = any(appenders);
+    reader.appender.step();
+    reader.appender.offer(reader.sample());
+    reader.appender.step();
   }
 
   private void purge() {
@@ -180,12 +201,13 @@ final class Simulation {
 
   /** No more faults, until everything has been applied and purged. */
   private void settle() {
-    Appender appender = appenders.get(0);
     long before = newestSeq;
     for (int round = 0; !isVouchedAfter(before); round++) {
       assertThat(round).as("rounds until the log is current").isLessThan(STEPS);
-      appender.offer(new Sample(appender.newestSeq(), source.end()));
-      appender.step();
+      for (Reader reader : appenders.subList(0, clusters.size())) {
+        reader.appender.offer(reader.sample());
+        reader.appender.step();
+      }
     }
     purge();
     instances.forEach(SimulatedInstance::poll);
@@ -268,7 +290,16 @@ final class Simulation {
   }
 
   private final class UnreliableWriter implements LogWriter {
-    private final LogWriter real = new RedisLogWriter(redis, KEYS, 1 << 20, 1);
+    private final LogWriter real;
+
+    UnreliableWriter(String cluster) {
+      real =
+          new RedisLogWriter(
+              redis,
+              KEYS,
+              cluster,
+              new LogSettings(List.copyOf(clusters.keySet()), Duration.ZERO, 1, 1 << 20));
+    }
 
     @Override
     public Outcome inspect() {

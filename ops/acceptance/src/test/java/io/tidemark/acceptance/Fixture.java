@@ -1,5 +1,6 @@
 package io.tidemark.acceptance;
 
+import io.tidemark.Invalidation;
 import io.tidemark.Receipt;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
@@ -39,6 +40,10 @@ public abstract class Fixture {
 
   protected TaggedCache<Integer, Integer> cache(Tidemark instance) {
     return instance.cache(name, Integer.class, Integer.class).build();
+  }
+
+  protected Invalidation event() {
+    return Invalidation.builder().tags(tag).build();
   }
 
   protected static void applied(CompletableFuture<Receipt> published, Tidemark... instances) {

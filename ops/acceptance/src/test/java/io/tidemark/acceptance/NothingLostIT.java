@@ -138,7 +138,7 @@ class NothingLostIT extends OnOwnRegion {
           .ignoreExceptions()
           .untilAsserted(
               () -> admin.createTopics(List.of(new NewTopic(topic(), 3, (short) 1))).all().get());
-      receipt = Kafka.send(own(Kafka.producer(Map.of())), region, 0, event()).join();
+      receipt = Kafka.send(own(Kafka.producer(Map.of())), region, 0, json()).join();
       assertThat(receipt.offset()).isZero();
       assertThatThrownBy(() -> instance.await(receipt, Duration.ofMillis(500)))
           .isInstanceOf(AwaitTimeoutException.class);
@@ -162,7 +162,7 @@ class NothingLostIT extends OnOwnRegion {
             .size();
     admin.createPartitions(Map.of(topic(), NewPartitions.increaseTo(count + 1))).all().get();
 
-    applied(Kafka.send(own(Kafka.producer(Map.of())), region, count, event()), instance);
+    applied(Kafka.send(own(Kafka.producer(Map.of())), region, count, json()), instance);
     assertThat(cache.getIfPresent(2)).isEqualTo(1);
     assertNothingStale();
   }
@@ -173,7 +173,7 @@ class NothingLostIT extends OnOwnRegion {
     transactional.initTransactions();
     transactional.beginTransaction();
     Kafka.send(transactional, region, 0, "{\"caches\":\"" + name + "\"}").join();
-    Receipt hidden = Kafka.send(own(Kafka.producer(Map.of())), region, 0, event()).join();
+    Receipt hidden = Kafka.send(own(Kafka.producer(Map.of())), region, 0, json()).join();
 
     assertThatThrownBy(() -> instance.await(hidden, Duration.ofSeconds(1)))
         .isInstanceOf(AwaitTimeoutException.class);
@@ -271,7 +271,7 @@ class NothingLostIT extends OnOwnRegion {
     return "tidemark." + region.namespace;
   }
 
-  private String event() {
+  private String json() {
     return "{\"tags\":[\"" + tag + "\"]}";
   }
 }

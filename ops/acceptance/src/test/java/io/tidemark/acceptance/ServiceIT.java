@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.tidemark.Receipt;
 import io.tidemark.client.Tidemark;
-import io.tidemark.redis.Replies;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.KafkaBroker;
 import io.tidemark.stack.RedisDeployment;
@@ -38,7 +37,15 @@ class ServiceIT extends Fixture {
 
   @Test
   void checkAcceptsTheShippedFileOnceItsVariablesAreSet() throws Exception {
-    assertThat(check(Map.of("TIDEMARK_REGION", "eu", "TIDEMARK_NAMESPACE", "shop")))
+    assertThat(
+            check(
+                Map.of(
+                    "TIDEMARK_REGION",
+                    "eu",
+                    "TIDEMARK_NAMESPACES",
+                    "shop",
+                    "TIDEMARK_SOURCE_LAG",
+                    "0s")))
         .endsWith("exit 0");
     assertThat(check(Map.of("TIDEMARK_REGION", "eu")))
         .contains("TIDEMARK_NAMESPACE")
@@ -160,20 +167,6 @@ class ServiceIT extends Fixture {
         .until(() -> get(stray, "/healthcheck", "").body().contains("same Kafka cluster"));
     assertThat(region.head().opened()).isEqualTo(opened);
     stray.stop(); // It may hold the purge lease, which a kill would leave to expire.
-  }
-
-  @Test
-  void newLogWithAnotherBucketCountLeavesNothingOfTheOld() {
-    Region region = own(new Region(marker, Topology.STANDALONE, RedisOptions.defaults()));
-    Tidemark instance = instance(region);
-    cache(instance).getAll(keys(100), database.bulkLoader(tag));
-    region.invalidator.stop();
-    Replies.await(region.link().commands().del(region.logKeys().head()));
-    own(region.startInvalidator("-Ddw.redis.buckets=4", "purge: {sweepInterval: 100ms}"));
-
-    await().until(() -> region.keysContaining(marker + ":1:{").isEmpty());
-    await().until(() -> cache(instance).get(1, database.loader(tag)) == 1 && region.holds(name, 1));
-    assertThat(region.head().buckets()).isEqualTo(4);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The invalidator's jar, run as in production. It is ready when its health check passes. */
 public final class InvalidatorProcess extends Server {
@@ -16,7 +17,8 @@ public final class InvalidatorProcess extends Server {
   private static final String CONFIG =
       """
       region: %s
-      namespace: %s
+      namespaces: %s
+      sourceLag: 0s
       kafka:
         bootstrap: %s
       redis:
@@ -45,7 +47,8 @@ public final class InvalidatorProcess extends Server {
    * Starts an invalidator and waits until it is healthy.
    *
    * @param extras each is a JVM option if it starts with {@code -D} or {@code -X}, such as {@code
-   *     -Ddw.logging.level=DEBUG}, and otherwise YAML for a further top-level section
+   *     -Ddw.logging.level=DEBUG}, and otherwise YAML for a top-level section, which is added or
+   *     replaced
    */
   public static InvalidatorProcess start(
       Path dir, String region, String namespace, String kafka, String redis, String... extras) {
@@ -109,24 +112,24 @@ public final class InvalidatorProcess extends Server {
 
   private void configure(
       String region, String namespace, String kafka, String redis, String... extras) {
-    StringBuilder yaml =
-        new StringBuilder(
-            CONFIG.formatted(
-                quote(region),
-                quote(namespace),
-                quote(kafka),
-                quote(redis),
-                quote(token),
-                Ports.HOST,
-                adminPort));
+    String yaml =
+        CONFIG.formatted(
+            quote(region),
+            quote(namespace),
+            quote(kafka),
+            quote(redis),
+            quote(token),
+            Ports.HOST,
+            adminPort);
     for (String extra : extras) {
       if (extra.startsWith("-D") || extra.startsWith("-X")) {
         jvmOptions.add(extra);
       } else {
-        yaml.append(extra).append('\n');
+        String section = Pattern.quote(extra.substring(0, extra.indexOf(':') + 1));
+        yaml = yaml.replaceFirst("(?m)^" + section + ".*\\n( .*\\n)*", "") + extra + '\n';
       }
     }
-    Folders.write(configFile(), yaml.toString());
+    Folders.write(configFile(), yaml);
   }
 
   /** A JSON string is also a YAML string. */

@@ -18,7 +18,13 @@ public final class AppliedLog {
    * @param lastNamed the newest frame that named a tag or key
    */
   private record View(
-      long version, long position, long vouched, long horizon, long lastNamed, Caches caches) {}
+      long version,
+      long position,
+      long vouched,
+      long horizon,
+      long lastNamed,
+      long sourceLag,
+      Caches caches) {}
 
   /** Whole-cache invalidations have no index and no purge, so they are remembered exactly. */
   private record Caches(long opened, long newest, Map<TargetId, Long> byCache) {
@@ -43,9 +49,9 @@ public final class AppliedLog {
 
   private final NewestTable newest = new NewestTable();
   private final OwnInvalidations own = new OwnInvalidations();
-  private final Receipts receipts = new Receipts();
+  private final Receipts receipts = new Receipts(this::sourceLag);
   private final Watches watches = new Watches();
-  private volatile View view = new View(0, 0, 0, 0, 0, new Caches(0, 0, Map.of()));
+  private volatile View view = new View(0, 0, 0, 0, 0, 0, new Caches(0, 0, Map.of()));
 
   /** Pub/sub has delivered every frame of one log with {@code runStart < seq <= runEnd}. */
   private long runStart = Long.MAX_VALUE;
@@ -55,9 +61,14 @@ public final class AppliedLog {
   /** A frame such that nothing in its log, up to and including it, has been missed. */
   private long chainEnd;
 
-  /** The stamp for a load that starts now. */
+  /** The stamp for a load of the primary database that starts now. */
   public long position() {
     return view.position;
+  }
+
+  /** How far a load's stamp is set back. Read it after {@link #position}. */
+  public long sourceLag() {
+    return view.sourceLag;
   }
 
   /** Changes whenever anything is invalidated. */
@@ -93,6 +104,32 @@ public final class AppliedLog {
     }
     View now = view;
     long stamp = value.stamp;
+    if (!passes(value, stamp, now)) {
+      return false;
+    }
+    if (now.vouched > stamp) {
+      value.stamp = now.vouched;
+    }
+    value.checkedVersion = version;
+    return true;
+  }
+
+  /**
+   * Whether a value that is not spared may be served all the same, because it was asked for after
+   * its invalidations and the replica may not have them yet: another load would be no better. That
+   * ends once an {@code await} has promised something newer.
+   */
+  public boolean tolerates(Stamped value) {
+    if (view.sourceLag == 0 || own.touch(value)) {
+      return false;
+    }
+    View now = view;
+    return value.stamp >= receipts.promised()
+        && passes(value, value.asked().stamp(), now)
+        && !passes(value, now.position - now.sourceLag, now);
+  }
+
+  private boolean passes(Stamped value, long stamp, View now) {
     long purged = Math.max(stamp, value.mark);
     if (purged < now.horizon || !now.caches.spare(value.targets(), stamp)) {
       return false;
@@ -104,10 +141,6 @@ public final class AppliedLog {
         }
       }
     }
-    if (now.vouched > stamp) {
-      value.stamp = now.vouched;
-    }
-    value.checkedVersion = version;
     return true;
   }
 
@@ -122,7 +155,13 @@ public final class AppliedLog {
     View old = view;
     view =
         new View(
-            old.version + 1, old.position, old.vouched, old.horizon, old.lastNamed, old.caches);
+            old.version + 1,
+            old.position,
+            old.vouched,
+            old.horizon,
+            old.lastNamed,
+            old.sourceLag,
+            old.caches);
     return () -> own.remove(targets, now);
   }
 
@@ -161,13 +200,13 @@ public final class AppliedLog {
   /** Ends a replay up to {@code head} that had every frame after {@code horizon}. */
   synchronized void caughtUp(Head head, long horizon) {
     Caches caches = view.caches.with(head.opened(), head.caches());
-    publish(false, head.seq(), head.vouched(), horizon, caches);
+    publish(false, head.seq(), head.sourceLag(), head.vouched(), horizon, caches);
     chainEnd = head.seq();
   }
 
   /** Rejects every value stamped so far. */
   synchronized void voidEverything() {
-    publish(false, 0, 0, 0, view.caches.with(view.position + 1, Map.of()));
+    publish(false, 0, view.sourceLag, 0, 0, view.caches.with(view.position + 1, Map.of()));
   }
 
   private void apply(Frame frame, long vouched) {
@@ -182,12 +221,19 @@ public final class AppliedLog {
       }
     }
     watches.show(frame);
-    publish(named, frame.seq(), vouched, 0, view.caches.with(frame.opened(), caches));
-    receipts.applied(frame.events());
+    publish(
+        named,
+        frame.seq(),
+        frame.sourceLag(),
+        vouched,
+        0,
+        view.caches.with(frame.opened(), caches));
+    receipts.applied(frame.events(), frame.seq());
   }
 
   @SuppressWarnings("ReferenceEquality") // Caches.with returns itself when nothing changes.
-  private void publish(boolean named, long seq, long vouched, long horizon, Caches caches) {
+  private void publish(
+      boolean named, long seq, long sourceLag, long vouched, long horizon, Caches caches) {
     View old = view;
     boolean changed = named || horizon > old.horizon || caches != old.caches;
     view =
@@ -197,6 +243,7 @@ public final class AppliedLog {
             Math.max(old.vouched, vouched),
             Math.max(old.horizon, horizon),
             Math.max(old.lastNamed, named ? seq : 0),
+            seq >= old.position ? sourceLag : old.sourceLag,
             caches);
     if (vouched > old.vouched) {
       receipts.vouched(vouched);

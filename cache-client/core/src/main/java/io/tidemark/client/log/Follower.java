@@ -110,8 +110,8 @@ public final class Follower implements AutoCloseable {
 
   private void attempt() {
     try {
-      redis.connect();
-      if (subscription == null) {
+      if (redis.connect() || subscription == null) {
+        unsubscribe();
         subscribe();
       }
       // The head has moved on and we have heard nothing of it: the socket is open but dead.

@@ -1,5 +1,7 @@
 package io.tidemark.client.log;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import io.tidemark.Namespace;
 import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.Head;
@@ -57,7 +59,19 @@ public final class LogSync {
 
   /** Whether any invalidation that we have missed, of data read at {@code loadedAt}, is recent. */
   public boolean bounds(long loadedAt, long now) {
-    return !isBlind(now) || now - loadedAt < maxStaleness;
+    return !isBlind(now) || isRecent(loadedAt, now);
+  }
+
+  public boolean isRecent(long loadedAt, long now) {
+    return now - loadedAt < maxStaleness;
+  }
+
+  /** How old the data may be that a replica gives to a loader called at {@code asked}. */
+  public Age setBack(Age asked) {
+    long lag = applied.sourceLag();
+    // Until the region has told us its lag, we allow for any that leaves half of the bound.
+    long nanos = asked.stamp() == 0 ? maxStaleness / 2 : MICROSECONDS.toNanos(lag);
+    return new Age(Math.max(0, asked.stamp() - lag), asked.local() - nanos);
   }
 
   public Duration staleness(long now) {
@@ -89,6 +103,11 @@ public final class LogSync {
       applied.voidEverything();
     }
     Region old = region;
+    if (old == null && MICROSECONDS.toNanos(head.sourceLag()) >= maxStaleness) {
+      LOG.warn(
+          "The region's sourceLag ({} ms) is not below maxStaleness, so no cache can keep that bound",
+          head.sourceLag() / 1000);
+    }
     boolean replay = gapSeen || old == null;
     if (!replay && isBehind(head)) {
       patience.run();
@@ -116,7 +135,8 @@ public final class LogSync {
       return false;
     }
     // What the buckets have purged, a new instance need not know, if it can trust them.
-    long skipped = first && head.trusted() ? head.purged() : 0;
+    // Its own loads are stamped one lag back, and have to reach its horizon too.
+    long skipped = first && head.trusted() ? Math.max(0, head.purged() - head.sourceLag()) : 0;
     long known = Math.max(applied.known(), skipped);
     // While vouched stands still it lies ever further back. If this log has the frame that we had
     // reached, we go on from there; if not, we have been following another primary.

@@ -44,7 +44,7 @@ final class OwnInvalidations {
   }
 
   private static boolean precedes(Stamped value, @Nullable Long time) {
-    return time != null && value.loadedAt() - time <= 0;
+    return time != null && value.askedAt() - time <= 0;
   }
 
   private static long later(long one, long other) {

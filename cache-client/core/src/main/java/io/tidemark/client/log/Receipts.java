@@ -9,15 +9,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.LongSupplier;
 
 /**
  * Tells callers when an event has been applied here.
  *
  * <p>Frames carry their events' fingerprints, and the latest quarter of a million are remembered.
  * For any other event there is a slower proof: Kafka had it before the caller asked, so it has been
- * applied once {@code vouched} passes the log's time at a later poll.
+ * applied once {@code vouched} passes the log's time at a later poll. Either way we learn a time by
+ * which Kafka had it, and the replicas have its write one {@code sourceLag} after that.
  *
- * <p>Futures complete on the thread that applies frames. They must not run an application's code.
+ * <p>Futures complete with true, on the thread that applies frames, and must not run an
+ * application's code. A caller that gives up completes its future with false.
  */
 public final class Receipts {
   private static final int MAX_WAITERS = 100_000;
@@ -27,43 +30,63 @@ public final class Receipts {
   private static final class Waiter extends CompletableFuture<Boolean> {
     final long fingerprint;
     final long since;
-    long vouchNeeded;
+    final boolean waitsForReplicas;
+    long acknowledgedBy = UNKNOWN;
+    boolean applied;
 
-    Waiter(long fingerprint, long since, long vouchNeeded) {
+    Waiter(long fingerprint, long since, boolean waitsForReplicas) {
       this.fingerprint = fingerprint;
       this.since = since;
-      this.vouchNeeded = vouchNeeded;
+      this.waitsForReplicas = waitsForReplicas;
     }
   }
 
+  private final LongSupplier sourceLag;
   private final long[] recent = new long[MASK + 1];
+  private final long[] recentTimes = new long[MASK + 1];
   private final Set<Waiter> waiters = new HashSet<>();
   private final Map<Long, Set<Waiter>> byFingerprint = new HashMap<>();
   private long vouched;
+  private volatile long promised;
 
-  Receipts() {}
-
-  /** Completes with true. A caller that gives up completes it with false. */
-  public synchronized CompletableFuture<Boolean> whenApplied(Receipt receipt, long now) {
-    long fingerprint = receipt.fingerprint();
-    if (fingerprint != 0 && recent[slot(fingerprint)] == fingerprint) {
-      return CompletableFuture.completedFuture(true);
-    }
-    return add(new Waiter(fingerprint, now, UNKNOWN));
+  Receipts(LongSupplier sourceLag) {
+    this.sourceLag = sourceLag;
   }
 
-  /** Likewise, once every event acknowledged before {@code time} has been applied. */
-  public synchronized CompletableFuture<Boolean> whenVouched(long time) {
-    return vouched >= time ? CompletableFuture.completedFuture(true) : add(new Waiter(0, 0, time));
+  public CompletableFuture<Boolean> whenApplied(Receipt receipt, long now) {
+    return add(new Waiter(receipt.fingerprint(), now, false));
   }
 
-  private Waiter add(Waiter waiter) {
-    if (waiters.size() >= MAX_WAITERS) {
-      throw new RejectedExecutionException(MAX_WAITERS + " receipts are being awaited already");
+  /** Once the event has been applied, and every loader is sure to see its write. */
+  public CompletableFuture<Boolean> whenVisible(Receipt receipt, long now) {
+    return add(new Waiter(receipt.fingerprint(), now, true));
+  }
+
+  /** Once every event acknowledged before {@code time} has been applied. */
+  public CompletableFuture<Boolean> whenVouched(long time) {
+    Waiter waiter = new Waiter(0, 0, false);
+    waiter.acknowledgedBy = time;
+    return add(waiter);
+  }
+
+  /** A caller has been told that it will see a write acknowledged as late as this. */
+  public long promised() {
+    return promised;
+  }
+
+  private synchronized Waiter add(Waiter waiter) {
+    if (waiter.fingerprint != 0 && recent[slot(waiter.fingerprint)] == waiter.fingerprint) {
+      waiter.applied = true;
+      waiter.acknowledgedBy = recentTimes[slot(waiter.fingerprint)];
     }
-    waiters.add(waiter);
-    byFingerprint.computeIfAbsent(waiter.fingerprint, unused -> new HashSet<>()).add(waiter);
-    var unused = waiter.whenComplete((applied, failure) -> remove(waiter));
+    if (!completeIfDue(waiter)) {
+      if (waiters.size() >= MAX_WAITERS) {
+        throw new RejectedExecutionException(MAX_WAITERS + " receipts are being awaited already");
+      }
+      waiters.add(waiter);
+      byFingerprint.computeIfAbsent(waiter.fingerprint, unused -> new HashSet<>()).add(waiter);
+      var unused = waiter.whenComplete((applied, failure) -> remove(waiter));
+    }
     return waiter;
   }
 
@@ -73,12 +96,16 @@ public final class Receipts {
         waiter.fingerprint, (unused, all) -> all.remove(waiter) && all.isEmpty() ? null : all);
   }
 
-  synchronized void applied(List<Long> fingerprints) {
+  synchronized void applied(List<Long> fingerprints, long seq) {
     for (long fingerprint : fingerprints) {
-      recent[slot(fingerprint)] = fingerprint;
-      Set<Waiter> done = waiters.isEmpty() ? null : byFingerprint.remove(fingerprint);
-      if (done != null) {
-        done.forEach(waiter -> waiter.complete(true));
+      remember(fingerprint, seq);
+      Set<Waiter> found = waiters.isEmpty() ? null : byFingerprint.remove(fingerprint);
+      if (found != null) {
+        for (Waiter waiter : found) {
+          waiter.applied = true;
+          waiter.acknowledgedBy = Math.min(waiter.acknowledgedBy, seq);
+          completeIfDue(waiter);
+        }
       }
     }
   }
@@ -86,8 +113,8 @@ public final class Receipts {
   /** A poll sent at the local time {@code sent} found the log's time to be {@code time}. */
   synchronized void polled(long sent, long time) {
     for (Waiter waiter : waiters) {
-      if (waiter.vouchNeeded == UNKNOWN && sent - waiter.since > 0) {
-        waiter.vouchNeeded = time + 1;
+      if (waiter.acknowledgedBy == UNKNOWN && sent - waiter.since > 0) {
+        waiter.acknowledgedBy = time + 1;
       }
     }
     vouched(vouched);
@@ -95,12 +122,27 @@ public final class Receipts {
 
   synchronized void vouched(long time) {
     vouched = time;
-    for (Waiter waiter : new ArrayList<>(waiters)) {
-      if (waiter.vouchNeeded <= time) {
-        recent[slot(waiter.fingerprint)] = waiter.fingerprint; // Cookies come back.
-        waiter.complete(true);
-      }
+    new ArrayList<>(waiters).forEach(this::completeIfDue);
+  }
+
+  private boolean completeIfDue(Waiter waiter) {
+    long lag = waiter.waitsForReplicas ? sourceLag.getAsLong() : 0;
+    if (waiter.acknowledgedBy > vouched - lag && !(waiter.applied && lag == 0)) {
+      return false;
     }
+    if (lag > 0) {
+      promised = Math.max(promised, waiter.acknowledgedBy);
+    }
+    if (!waiter.applied && waiter.fingerprint != 0) {
+      remember(waiter.fingerprint, waiter.acknowledgedBy); // Cookies come back.
+    }
+    waiter.complete(true);
+    return true;
+  }
+
+  private void remember(long fingerprint, long acknowledgedBy) {
+    recent[slot(fingerprint)] = fingerprint;
+    recentTimes[slot(fingerprint)] = acknowledgedBy;
   }
 
   private static int slot(long fingerprint) {

@@ -8,6 +8,9 @@ public class Stamped {
   private final List<TargetId> targets;
   private final long loadedAt;
 
+  /** When the source was asked, which is later than the data's age if a replica answered. */
+  private final Age asked;
+
   /** The targets' hashes side by side, so that a check reads one cache line. */
   final long[] hashes;
 
@@ -20,12 +23,17 @@ public class Stamped {
   /** The log's version at the last check passed. */
   volatile long checkedVersion = -1;
 
-  /** {@code loadedAt} is on the local clock, and no later than when the source was read. */
+  /** For data that was current when it was read. {@code loadedAt} is on the local clock. */
   public Stamped(List<TargetId> targets, long stamp, long mark, long loadedAt) {
+    this(targets, new Age(stamp, loadedAt), new Age(stamp, loadedAt), mark);
+  }
+
+  public Stamped(List<TargetId> targets, Age data, Age asked, long mark) {
     this.targets = targets;
-    this.stamp = stamp;
+    this.stamp = data.stamp();
+    this.loadedAt = data.local();
+    this.asked = asked;
     this.mark = mark;
-    this.loadedAt = loadedAt;
     this.hashes = targets.stream().filter(id -> !id.isCache()).mapToLong(TargetId::hash).toArray();
   }
 
@@ -39,5 +47,15 @@ public class Stamped {
 
   public final long loadedAt() {
     return loadedAt;
+  }
+
+  /** A value that has been checked since is as good as one asked for then. */
+  public final Age asked() {
+    long checked = stamp;
+    return checked > asked.stamp() ? new Age(checked, asked.local()) : asked;
+  }
+
+  final long askedAt() {
+    return asked.local();
   }
 }

@@ -11,6 +11,10 @@
  * is the time from which this instance has missed nothing. One test thus serves L1, L2 and a load
  * that has just finished, with tags named before or after the data was read.
  *
+ * <p>Kafka can outrun the database's replication, so a stamp is set back by the region's {@code
+ * sourceLag}. A value that fails for that reason alone stays out of Redis, and is
+ * <em>tolerated</em> in L1 until a new load would pass.
+ *
  * <p>Each number states a fact about Kafka or the source, so a frame may be applied twice, late, or
  * from a primary that has since been replaced. Only {@code vouched}, the claim to have missed
  * nothing, needs an unbroken run of frames. Pub/sub usually supplies one; a poll of the head

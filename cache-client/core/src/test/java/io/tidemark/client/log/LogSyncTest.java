@@ -10,7 +10,6 @@ import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.Head;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.LogReader;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,11 +33,12 @@ class LogSyncTest {
   private final LogSync sync =
       new LogSync(SHOP, new Log(), applied, Duration.ofSeconds(15), () -> this.now);
   private long now;
+  private long sourceLag;
   private Runnable afterEachPage = () -> {};
 
   @BeforeEach
   void follow() {
-    stream.add(new Frame(100, 100, 0, 100, List.of(), List.of()));
+    stream.add(new Frame(100, 100, 0, 100, sourceLag, List.of(), List.of()));
     append(110, 100);
     poll();
     sync.hear(append(120, 110));
@@ -144,10 +144,10 @@ class LogSyncTest {
   void receiptIsSatisfiedByItsOwnFrameWithoutAVouch() {
     CompletableFuture<Boolean> done =
         applied.receipts().whenApplied(new Receipt(SHOP, 0, 0, 42), now);
-    sync.hear(new Frame(130, 120, 110, 100, List.of(OTHER), List.of(43L)));
+    sync.hear(new Frame(130, 120, 110, 100, sourceLag, List.of(OTHER), List.of(43L)));
     assertThat(done).isNotDone();
 
-    sync.hear(new Frame(140, 130, 110, 100, List.of(TAG), List.of(42L)));
+    sync.hear(new Frame(140, 130, 110, 100, sourceLag, List.of(TAG), List.of(42L)));
     assertThat(done).isCompletedWithValue(true);
   }
 
@@ -176,7 +176,7 @@ class LogSyncTest {
 
   private Frame append(long seq, long vouched, TargetId... targets) {
     long previous = stream.get(stream.size() - 1).seq();
-    Frame frame = new Frame(seq, previous, vouched, 100, List.of(targets), List.of());
+    Frame frame = new Frame(seq, previous, vouched, 100, sourceLag, List.of(targets), List.of());
     frame.targets().stream().filter(TargetId::isCache).forEach(cache -> caches.put(cache, seq));
     stream.add(frame);
     return frame;
@@ -187,16 +187,7 @@ class LogSyncTest {
     public Head head() {
       Frame last = stream.get(stream.size() - 1);
       return new Head(
-          last.seq(),
-          last.seq(),
-          last.vouched(),
-          100,
-          1,
-          0,
-          true,
-          0,
-          ByteBuffer.allocate(0),
-          caches);
+          last.seq(), last.seq(), last.vouched(), 100, sourceLag, 1, 0, true, 0, 0, caches);
     }
 
     @Override

@@ -2,38 +2,41 @@ package io.tidemark.invalidator.purge;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.tidemark.protocol.LogKeys;
+import io.lettuce.core.RedisException;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Replies;
 import io.tidemark.redis.Script;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Which replica purges and sweeps. Two at once would be safe, but would undo each other's work. */
-public final class PurgeLease {
+/** Which replica purges, or sweeps. Two at once would be safe, but would undo each other's work. */
+final class Turn {
   /** Thrown to abandon work when another replica has taken over. */
   static final class LostException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
-  private static final Script<Long> LEASE = Script.returningNumber(PurgeLease.class, "lease.lua");
+  private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
+  private static final Script<Long> LEASE = Script.returningNumber(Turn.class, "lease.lua");
   private static final Duration TERM = Duration.ofSeconds(3);
   private static final Duration RENEWAL = Duration.ofMillis(500);
 
   private final RedisLink redis;
-  private final LogKeys keys;
+  private final byte[] key;
   private final byte[] owner = UUID.randomUUID().toString().getBytes(US_ASCII);
   private boolean held;
   private long askedAt;
 
-  public PurgeLease(RedisLink redis, LogKeys keys) {
+  Turn(RedisLink redis, byte[] key) {
     this.redis = redis;
-    this.keys = keys;
+    this.key = key;
   }
 
   /** Takes or renews the lease as needed, and is cheap to call often. */
-  synchronized void hold() {
+  void hold() {
     if (!held || System.nanoTime() - askedAt > RENEWAL.toNanos()) {
       askedAt = System.nanoTime();
       held = set(TERM);
@@ -43,15 +46,20 @@ public final class PurgeLease {
     }
   }
 
-  synchronized void release() {
+  /** If Redis does not answer, the lease is left to expire. */
+  void release() {
     if (held) {
       held = false;
-      set(Duration.ZERO);
+      try {
+        set(Duration.ZERO);
+      } catch (RedisException e) {
+        LOG.debug("A lease is left to expire", e);
+      }
     }
   }
 
   private boolean set(Duration term) {
     List<byte[]> arguments = List.of(owner, Script.number(term.toMillis()));
-    return Replies.await(LEASE.run(redis, List.of(keys.purger()), arguments)) == 1;
+    return Replies.await(LEASE.run(redis, List.of(key), arguments)) == 1;
   }
 }

@@ -1,0 +1,152 @@
+package io.tidemark.publisher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.Namespace;
+import io.tidemark.event.Progress;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the progress topic. A publisher that never waits for a region never starts it. */
+final class ProgressReader {
+  private static final Logger log = LoggerFactory.getLogger(InvalidationPublisher.class);
+  private static final Duration POLL = Duration.ofMillis(500);
+  private static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
+  private static final long RETRY_MILLIS = 200;
+
+  private final Namespace namespace;
+  private final Map<String, Object> connection;
+  private final Deliveries deliveries;
+  private final Thread thread;
+  private @Nullable Admin admin;
+  private volatile boolean stopped;
+
+  ProgressReader(
+      String threadName,
+      Namespace namespace,
+      Map<String, Object> connection,
+      Deliveries deliveries) {
+    this.namespace = namespace;
+    this.connection = connection;
+    this.deliveries = deliveries;
+    this.thread = Threads.daemon(threadName, this::run);
+  }
+
+  synchronized void start() {
+    if (!stopped && thread.getState() == Thread.State.NEW) {
+      thread.start();
+    }
+  }
+
+  /** Kafka's id of the topic that now carries the namespace's events. */
+  synchronized CompletableFuture<String> topicId() {
+    try {
+      if (admin == null && !stopped) {
+        admin = Admin.create(connection);
+      }
+      return admin == null
+          ? new CompletableFuture<>()
+          : admin
+              .describeTopics(List.of(namespace.topic()))
+              .allTopicNames()
+              .thenApply(
+                  topics -> requireNonNull(topics.get(namespace.topic())).topicId().toString())
+              .toCompletionStage()
+              .toCompletableFuture();
+    } catch (KafkaException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  synchronized void stop(Duration grace) {
+    stopped = true;
+    thread.interrupt();
+    Threads.join(thread, System.nanoTime() + grace.toNanos());
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  private void run() {
+    try {
+      while (!stopped) {
+        try {
+          readWithNewConsumer();
+        } catch (KafkaException e) {
+          if (!stopped) {
+            deliveries.cannotRead(e);
+            Thread.sleep(RETRY_MILLIS);
+          }
+        }
+      }
+    } catch (InterruptedException stopping) {
+      // Closing has settled every delivery.
+    }
+  }
+
+  private void readWithNewConsumer() {
+    Map<String, Object> config = new HashMap<>(connection);
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    Consumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    try {
+      read(consumer);
+    } finally {
+      Thread.interrupted(); // Or closing would be cut short.
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  private void read(Consumer<byte[], byte[]> consumer) {
+    String topic = namespace.progressTopic();
+    List<TopicPartition> partitions =
+        consumer.partitionsFor(topic, REQUEST_LIMIT).stream()
+            .map(info -> new TopicPartition(topic, info.partition()))
+            .toList();
+    if (partitions.isEmpty()) {
+      throw new UnknownTopicOrPartitionException("no invalidator has created it");
+    }
+    consumer.assign(partitions);
+    Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions, REQUEST_LIMIT));
+    while (!stopped) {
+      ends.entrySet()
+          .removeIf(end -> consumer.position(end.getKey(), REQUEST_LIMIT) >= end.getValue());
+      deliveries.review(ends.isEmpty());
+      consumer.poll(POLL).forEach(this::accept);
+    }
+  }
+
+  private void accept(ConsumerRecord<byte[], byte[]> record) {
+    try {
+      if (record.value() != null) {
+        Progress progress = Progress.decode(record.value());
+        deliveries.report(progress.region(), progress);
+      } else if (record.key() != null) {
+        deliveries.report(new String(record.key(), UTF_8), null);
+      }
+    } catch (IOException e) {
+      log.debug(
+          "Ignored offset {} of {}, which is not a report", record.offset(), record.topic(), e);
+    }
+  }
+}
