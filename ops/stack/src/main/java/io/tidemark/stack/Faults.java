@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /**
  * Forces orderings and failures on the connections through one or more {@link TcpProxy proxies}.
@@ -20,6 +23,10 @@ public final class Faults {
   private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
   private final List<Trigger> triggers = new CopyOnWriteArrayList<>();
   private final List<String> swallowed = new CopyOnWriteArrayList<>();
+  private final List<Partition> partitions = new CopyOnWriteArrayList<>();
+  private final AtomicLong chunksStopped = new AtomicLong();
+
+  private record Partition(Predicate<ProxiedConnection> cuts, CountDownLatch healed) {}
 
   private record Trigger(String bytes, AtomicInteger remaining, boolean onReply, Hold hold) {}
 
@@ -63,6 +70,34 @@ public final class Faults {
     return () -> swallowed.remove(bytes);
   }
 
+  /**
+   * Stops all traffic, both ways, on existing and new connections. As in a network, the sockets
+   * stay open, and what was sent arrives once the partition is closed.
+   */
+  public Fault partition() {
+    return partition(connection -> true);
+  }
+
+  /** Like {@link #partition()}, for the connections to one server that have sent {@code text}. */
+  public Fault partition(int serverPort, String text) {
+    String bytes = asBytes(text);
+    return partition(connection -> connection.leadsTo(serverPort) && connection.hasSent(bytes));
+  }
+
+  private Fault partition(Predicate<ProxiedConnection> cuts) {
+    Partition partition = new Partition(cuts, new CountDownLatch(1));
+    partitions.add(partition);
+    return () -> {
+      partitions.remove(partition);
+      partition.healed().countDown();
+    };
+  }
+
+  /** How many chunks have been swallowed or have met a partition, to show that a fault took. */
+  public long chunksStopped() {
+    return chunksStopped.get();
+  }
+
   /** Cuts every open connection. New ones are still accepted. */
   public void dropConnections() {
     connections.forEach(ProxiedConnection::close);
@@ -79,7 +114,8 @@ public final class Faults {
   /** Called before a chunk is forwarded to the server. Blocks while that chunk is held. */
   void beforeRequest(ProxiedConnection connection, RequestHistory sent)
       throws InterruptedException {
-    swallowed.forEach(sent::watchFor);
+    swallowed.forEach(sent::contains);
+    crossPartitions(connection);
     for (Trigger trigger : List.copyOf(triggers)) {
       if (sent.lastChunkContains(trigger.bytes()) && trigger.remaining().decrementAndGet() == 0) {
         triggers.remove(trigger);
@@ -93,7 +129,21 @@ public final class Faults {
   }
 
   boolean swallowsRepliesTo(RequestHistory sent) {
-    return swallowed.stream().anyMatch(sent::contains);
+    boolean swallows = swallowed.stream().anyMatch(sent::contains);
+    if (swallows) {
+      chunksStopped.incrementAndGet();
+    }
+    return swallows;
+  }
+
+  /** Blocks while the connection is cut by a partition. */
+  void crossPartitions(ProxiedConnection connection) throws InterruptedException {
+    for (Partition partition : partitions) {
+      if (partition.cuts().test(connection)) {
+        chunksStopped.incrementAndGet();
+        partition.healed().await();
+      }
+    }
   }
 
   private Hold arm(String text, int nth, boolean onReply, Hold hold) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A one-node Kafka cluster. It does not create topics on first use. */
 public final class KafkaBroker extends Server {
@@ -59,14 +60,30 @@ public final class KafkaBroker extends Server {
   /** Also listens on {@link #saslBootstrap} for SASL/PLAIN, with these passwords by user name. */
   public static KafkaBroker start(
       Path dir, Map<String, String> properties, Map<String, String> passwords) {
+    return start(dir, properties, passwords, null);
+  }
+
+  private static KafkaBroker start(
+      Path dir,
+      Map<String, String> properties,
+      Map<String, String> passwords,
+      @Nullable TcpProxy proxy) {
     KafkaBroker broker = new KafkaBroker(dir, Ports.free(), passwords);
     broker.closeIfFails(
         () -> {
-          broker.configure(properties);
+          broker.configure(properties, proxy);
           broker.formatStorage();
           broker.restart();
         });
     return broker;
+  }
+
+  /**
+   * Also listens where {@code proxy} leads, and advertises the proxy there. A client that starts
+   * from the proxy's address so never goes round it.
+   */
+  public static KafkaBroker startBehind(Path dir, TcpProxy proxy) {
+    return start(dir, Map.of(), Map.of(), proxy);
   }
 
   /** The address of the listener that needs no authentication. */
@@ -96,7 +113,7 @@ public final class KafkaBroker extends Server {
     return data().resolve("server.properties");
   }
 
-  private void configure(Map<String, String> overrides) {
+  private void configure(Map<String, String> overrides, @Nullable TcpProxy proxy) {
     String controller = Ports.HOST + ":" + Ports.free();
     String listeners = "PLAINTEXT://" + bootstrap;
     Properties config = new Properties();
@@ -105,11 +122,16 @@ public final class KafkaBroker extends Server {
       config.setProperty("sasl.enabled.mechanisms", "PLAIN");
       config.setProperty("listener.name.sasl_plaintext.plain.sasl.jaas.config", loginModule());
     }
+    String advertised = listeners;
+    if (proxy != null) {
+      listeners += ",PROXIED://" + Ports.HOST + ":" + proxy.serverPort();
+      advertised += ",PROXIED://" + proxy.address();
+    }
     config.setProperty("listeners", listeners + ",CONTROLLER://" + controller);
-    config.setProperty("advertised.listeners", listeners);
+    config.setProperty("advertised.listeners", advertised);
     config.setProperty(
         "listener.security.protocol.map",
-        "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT");
+        "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT");
     config.setProperty("controller.quorum.voters", "1@" + controller);
     config.setProperty("log.dirs", data().resolve("topics").toString());
     try (OutputStream out = Files.newOutputStream(configFile())) {

@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds loopback ports for servers. */
 public final class Ports {
-  static final String HOST = "127.0.0.1";
+  public static final String HOST = "127.0.0.1";
 
   // Below the range that outgoing connections draw from, or one of them could take a server's port
   // before it starts or while it restarts.
@@ -32,7 +32,7 @@ public final class Ports {
     throw new StackException("found no free port from " + FIRST + " to " + END);
   }
 
-  static InetSocketAddress address(int port) {
+  public static InetSocketAddress address(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 

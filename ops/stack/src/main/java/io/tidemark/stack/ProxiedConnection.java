@@ -13,6 +13,7 @@ final class ProxiedConnection {
 
   private final Socket client;
   private final Socket server = new Socket();
+  private final int serverPort;
   private final Faults faults;
   private final RequestHistory sent = new RequestHistory();
   private final Queue<Hold> holds = new ConcurrentLinkedQueue<>();
@@ -23,12 +24,13 @@ final class ProxiedConnection {
     void run() throws IOException, InterruptedException;
   }
 
-  ProxiedConnection(Socket client, Faults faults) {
+  ProxiedConnection(Socket client, int serverPort, Faults faults) {
     this.client = client;
+    this.serverPort = serverPort;
     this.faults = faults;
   }
 
-  void start(int serverPort) {
+  void start() {
     faults.opened(this);
     pump(
         "proxy-requests",
@@ -49,6 +51,14 @@ final class ProxiedConnection {
   void holdReplies(Hold hold) {
     attach(hold);
     replyHolds.add(hold);
+  }
+
+  boolean leadsTo(int port) {
+    return serverPort == port;
+  }
+
+  boolean hasSent(String bytes) {
+    return sent.contains(bytes);
   }
 
   boolean isClosed() {
@@ -95,6 +105,7 @@ final class ProxiedConnection {
       for (Hold hold; (hold = replyHolds.poll()) != null; ) {
         hold.block();
       }
+      faults.crossPartitions(this);
       if (!faults.swallowsRepliesTo(sent)) {
         client.getOutputStream().write(chunk, 0, length);
       }

@@ -35,9 +35,6 @@ public final class RedisDeployment implements AutoCloseable {
 
   /** Returns once every slot is served, every replica is in step and a failover could happen. */
   public static RedisDeployment start(Path dir, Topology topology, RedisOptions options) {
-    if (options.proxied && topology == Topology.SENTINEL) {
-      throw new IllegalArgumentException("SENTINEL cannot be proxied");
-    }
     if (options.replicasPerPrimary > 0 && topology != Topology.CLUSTER) {
       throw new IllegalArgumentException("replicasPerPrimary is for CLUSTER, not " + topology);
     }
@@ -61,10 +58,14 @@ public final class RedisDeployment implements AutoCloseable {
 
   /** The address to give a client: a sentinel's, a proxy's or the first node's. */
   public String uri() {
-    if (options.proxied) {
-      return RedisNode.uri(proxies.get(0).port());
-    }
-    return (sentinels.isEmpty() ? nodes : sentinels).get(0).uri();
+    return sentinels.isEmpty()
+        ? RedisNode.uri(announcedPort(nodes.get(0)))
+        : sentinels.get(0).uri();
+  }
+
+  /** The port at which clients, replicas and sentinels reach a node: its proxy's, if it has one. */
+  public int announcedPort(RedisNode node) {
+    return options.proxied ? proxies.get(nodes.indexOf(node)).port() : node.port();
   }
 
   /** The nodes that hold data, dead or alive, starting with those that began as primaries. */
@@ -112,6 +113,7 @@ public final class RedisDeployment implements AutoCloseable {
       TcpProxy proxy = TcpProxy.start(node.port(), faults);
       proxies.add(proxy);
       config.add("cluster-announce-port " + proxy.port());
+      config.add("replica-announce-port " + proxy.port());
     }
     config.addAll(options.config);
     node.start(config);
@@ -119,7 +121,7 @@ public final class RedisDeployment implements AutoCloseable {
   }
 
   private void startWithSentinels() {
-    String primary = Ports.HOST + " " + startNode(List.of()).port();
+    String primary = Ports.HOST + " " + announcedPort(startNode(List.of()));
     awaitInStep(startNode(List.of("replicaof " + primary)));
     for (int i = 0; i < SENTINELS; i++) {
       RedisNode sentinel = new RedisNode(dir, program, Ports.free(), true);

@@ -4,11 +4,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One Redis or Valkey process. It has no persistence unless configured to, so restarts empty. */
 public final class RedisNode extends Server {
   /** The ACL user for set-up, replication and sentinels. */
-  static final String USER = "stack";
+  public static final String USER = "stack";
 
   private static final Duration COMMAND_LIMIT = Duration.ofSeconds(30);
   private static final Duration PROVISION_LIMIT = Duration.ofMinutes(10);
@@ -60,6 +62,13 @@ public final class RedisNode extends Server {
     return ChildProcess.run(line, COMMAND_LIMIT);
   }
 
+  /** The first number on a line of {@code INFO}. Zero if there is none, as for an unseen error. */
+  public long info(String field) {
+    Pattern number = Pattern.compile("(?m)^" + Pattern.quote(field) + ":(?:\\w+=)?(-?\\d+)");
+    Matcher line = number.matcher(call("INFO", "all"));
+    return line.find() ? Long.parseLong(line.group(1)) : 0;
+  }
+
   void start(List<String> extraConfig) {
     List<String> config = new ArrayList<>();
     config.add("bind " + Ports.HOST);
@@ -80,7 +89,7 @@ public final class RedisNode extends Server {
     restart();
   }
 
-  boolean isPrimary() {
+  public boolean isPrimary() {
     return isAlive() && call("ROLE").startsWith("master");
   }
 

@@ -37,8 +37,8 @@ public final class RedisOptions {
   }
 
   /**
-   * Puts a {@link TcpProxy} in front of each node, for {@link RedisDeployment#faults}. Cluster
-   * nodes announce their proxy's port, so replication passes through it too. Not for Sentinel.
+   * Puts a {@link TcpProxy} in front of each node, for {@link RedisDeployment#faults}. Nodes
+   * announce their proxy's port, so replication and the sentinels' checks pass through it too.
    */
   public RedisOptions proxied() {
     return new RedisOptions(config, replicasPerPrimary, true);

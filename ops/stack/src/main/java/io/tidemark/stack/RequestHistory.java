@@ -2,15 +2,15 @@ package io.tidemark.stack;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What a client has sent on one connection, as one char for each byte, in bounded space. */
 final class RequestHistory {
   private static final int OPENING_BYTES = 1 << 20;
 
   private final StringBuilder opening = new StringBuilder();
-  private final Set<String> seen = new HashSet<>();
+  private final Map<String, Boolean> watched = new HashMap<>();
   private String previous = "";
   private String last = "";
 
@@ -20,6 +20,7 @@ final class RequestHistory {
     if (opening.length() < OPENING_BYTES) {
       opening.append(last);
     }
+    watched.replaceAll((bytes, seen) -> seen || lastChunkContains(bytes));
   }
 
   synchronized boolean lastChunkContains(String bytes) {
@@ -27,14 +28,9 @@ final class RequestHistory {
     return (overlap + last).contains(bytes);
   }
 
-  /** Remembers a match in the last chunk, even beyond the opening that is kept. */
-  synchronized void watchFor(String bytes) {
-    if (lastChunkContains(bytes)) {
-      seen.add(bytes);
-    }
-  }
-
+  /** Once asked for, {@code bytes} are looked for in every chunk, even beyond the opening. */
   synchronized boolean contains(String bytes) {
-    return seen.contains(bytes) || opening.indexOf(bytes) >= 0;
+    return watched.computeIfAbsent(
+        bytes, text -> opening.indexOf(text) >= 0 || lastChunkContains(text));
   }
 }

@@ -64,6 +64,15 @@ public abstract class Server implements AutoCloseable {
     process().signal("CONT");
   }
 
+  /** For a server that is a JVM: the bytes left on its heap after a full collection. */
+  public final long liveHeapBytes() {
+    List<String> command =
+        List.of(JAVA.replaceFirst("java$", "jcmd"), "" + pid(), "GC.class_histogram");
+    String histogram = ChildProcess.run(command, ChildProcess.PATIENCE);
+    // Its last line is "Total", the objects and the bytes.
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
   /** Kills the server if it is running, starts it again, and waits until it is ready. */
   public final void restart() {
     restartWithoutWaiting();

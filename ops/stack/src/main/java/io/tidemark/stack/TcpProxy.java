@@ -46,6 +46,15 @@ public final class TcpProxy implements AutoCloseable {
     return listener.getLocalPort();
   }
 
+  /** The same with its host, as {@code host:port}. */
+  public String address() {
+    return Ports.HOST + ":" + port();
+  }
+
+  int serverPort() {
+    return serverPort;
+  }
+
   public Faults faults() {
     return faults;
   }
@@ -72,8 +81,8 @@ public final class TcpProxy implements AutoCloseable {
       return;
     }
     connections.removeIf(ProxiedConnection::isClosed);
-    ProxiedConnection connection = new ProxiedConnection(client, faults);
+    ProxiedConnection connection = new ProxiedConnection(client, serverPort, faults);
     connections.add(connection);
-    connection.start(serverPort);
+    connection.start();
   }
 }

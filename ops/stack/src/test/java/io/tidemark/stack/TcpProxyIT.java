@@ -102,6 +102,18 @@ class TcpProxyIT {
   }
 
   @Test
+  void aPartitionStopsOnlyItsConnectionsAndDeliversOnceHealed() throws IOException {
+    client.call("CLIENT SETNAME marked");
+    try (var unused = faults.partition(node.port(), "marked");
+        Client other = new Client()) {
+      client.send("INCR count");
+      await().until(() -> faults.chunksStopped() == 1);
+      assertThat(other.call("INCR count")).isEqualTo(":1");
+    }
+    assertThat(client.read()).isEqualTo(":2");
+  }
+
+  @Test
   void droppingConnectionsCutsBothSidesAndAcceptsNewOnes() throws IOException {
     client.call("CLIENT SETNAME dropped");
     faults.dropConnections();
