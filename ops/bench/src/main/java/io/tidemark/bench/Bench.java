@@ -24,9 +24,9 @@ public final class Bench {
   private Bench() {}
 
   public static void main(String[] args) throws Exception {
-    BenchArguments arguments;
+    Arguments<Scenario> arguments;
     try {
-      arguments = BenchArguments.parse(List.of(args), SCENARIOS);
+      arguments = Arguments.parse(List.of(args), SCENARIOS, Scenario::name);
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
       System.err.println("usage: ops/run bench [SCENARIO...] [--json FILE]");
@@ -35,7 +35,7 @@ public final class Bench {
     }
     List<Result> results = new ArrayList<>();
     try {
-      for (Scenario scenario : arguments.scenarios()) {
+      for (Scenario scenario : arguments.scenariosOr(SCENARIOS)) {
         results.addAll(run(scenario));
         if (arguments.json() != null) {
           // After each scenario, so that a later failure does not lose these figures.

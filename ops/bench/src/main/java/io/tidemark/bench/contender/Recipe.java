@@ -35,8 +35,8 @@ public final class Recipe implements Contender {
   private final List<RecipeReader> readers = new ArrayList<>();
   private long purgedAt = System.nanoTime();
 
-  public Recipe(Servers servers) {
-    redisUri = servers.peerRedis();
+  public Recipe(String redisUri) {
+    this.redisUri = redisUri;
     client = RedisClient.create(redisUri);
     redis = client.connect().sync();
     pipeline = client.connect();

@@ -16,11 +16,15 @@ public final class Report {
 
   private Report() {}
 
-  /** In Markdown, with the columns lined up. */
   public static String table(List<Result> results) {
-    List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-    results.forEach(result -> rows.add(cells(result)));
-    int[] widths = new int[HEADINGS.size()];
+    return table(HEADINGS, results.stream().map(Report::cells).toList());
+  }
+
+  /** In Markdown, with the columns lined up. */
+  public static String table(List<String> headings, List<List<String>> body) {
+    List<List<String>> rows = new ArrayList<>(List.of(headings));
+    rows.addAll(body);
+    int[] widths = new int[headings.size()];
     List<String> rule = new ArrayList<>();
     for (int column = 0; column < widths.length; column++) {
       for (List<String> row : rows) {

@@ -40,7 +40,7 @@ public final class Stampede implements Scenario {
   public List<Result> run(Servers servers, Consumer<String> progress) {
     List<Result> results = new ArrayList<>();
     try (Contender ours = new TidemarkContender(servers);
-        Contender recipe = new Recipe(servers);
+        Contender recipe = new Recipe(servers.peerRedis());
         ColdKey ourKey = new ColdKey(ours);
         ColdKey theirKey = new ColdKey(recipe)) {
       progress.accept("warming up");
@@ -51,7 +51,7 @@ public final class Stampede implements Scenario {
       }
     }
     try (Contender ours = new TidemarkContender(servers);
-        Contender recipe = new Recipe(servers)) {
+        Contender recipe = new Recipe(servers.peerRedis())) {
       progress.accept("a hot key, for " + HotKey.TTLS + " TTLs each");
       results.addAll(hotKey(ours, recipe));
     }

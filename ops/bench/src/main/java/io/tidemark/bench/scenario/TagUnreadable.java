@@ -42,7 +42,7 @@ public final class TagUnreadable implements Scenario {
   @Override
   public List<Result> run(Servers servers, Consumer<String> progress) throws InterruptedException {
     try (Entrant ours = new Entrant(new TidemarkContender(servers));
-        Entrant recipe = new Entrant(new Recipe(servers))) {
+        Entrant recipe = new Entrant(new Recipe(servers.peerRedis()))) {
       progress.accept("warming up, and caching " + number(large.size()) + " entries");
       ours.prepare();
       recipe.prepare();

@@ -11,13 +11,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class BenchArgumentsTest {
+class ArgumentsTest {
   private static final List<Scenario> KNOWN = List.of(new L1Hit(), new Stampede());
 
   @Test
   void runsEveryScenarioUnlessSomeAreNamed() {
-    assertThat(parse().scenarios()).isEqualTo(KNOWN);
-    assertThat(parse("stampede").scenarios()).containsExactly(KNOWN.get(1));
+    assertThat(parse().scenariosOr(KNOWN)).isEqualTo(KNOWN);
+    assertThat(parse("stampede").scenariosOr(KNOWN)).containsExactly(KNOWN.get(1));
   }
 
   @Test
@@ -35,7 +35,15 @@ class BenchArgumentsTest {
     assertThatIllegalArgumentException().isThrownBy(() -> parse("--json", dir + "/no/out.json"));
   }
 
-  private static BenchArguments parse(String... words) {
-    return BenchArguments.parse(List.of(words), KNOWN);
+  @Test
+  void anOptionForANumberRefusesAnythingElse() {
+    assertThat(parse("--seed", "-7").numbers()).containsEntry("--seed", -7L);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> parse("--seed", "x"))
+        .withMessageContaining("--seed needs a whole number");
+  }
+
+  private static Arguments<Scenario> parse(String... words) {
+    return Arguments.parse(List.of(words), KNOWN, Scenario::name, "--seed");
   }
 }
