@@ -58,6 +58,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-bench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.21.7</version>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tidemark-ops</artifactId>
-  <description>Local stack, example, benchmarks and end-to-end tests</description>
+  <description>Local stack, example, benchmarks, chaos and end-to-end tests</description>
   <packaging>pom</packaging>
 
   <modules>
@@ -19,6 +19,7 @@
     <module>shop</module>
     <module>acceptance</module>
     <module>bench</module>
+    <module>chaos</module>
   </modules>
 
   <build>

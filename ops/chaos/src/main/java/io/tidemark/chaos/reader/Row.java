@@ -1,0 +1,4 @@
+package io.tidemark.chaos.reader;
+
+/** The value that is cached. */
+record Row(int id, int version) {}

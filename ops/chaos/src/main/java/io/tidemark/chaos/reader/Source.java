@@ -1,0 +1,49 @@
+package io.tidemark.chaos.reader;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toMap;
+
+import io.tidemark.chaos.workload.Database;
+import io.tidemark.chaos.workload.Rows;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The database as one instance's loaders see it. */
+final class Source {
+  private static final long LONGEST_DAWDLE = MILLISECONDS.toNanos(30);
+
+  private final Database database;
+  private final long replicaLag;
+  private final AtomicLongArray loads = new AtomicLongArray(Rows.COUNT);
+
+  Source(Database database, long replicaLagMillis) {
+    this.database = database;
+    this.replicaLag = MILLISECONDS.toNanos(replicaLagMillis);
+  }
+
+  Row readReplica(int row) {
+    return read(row, replicaLag);
+  }
+
+  Row readPrimary(int row) {
+    return read(row, 0);
+  }
+
+  private Row read(int row, long lag) {
+    loads.incrementAndGet(row);
+    return new Row(row, database.read(row, lag));
+  }
+
+  /** How long a loader holds on to what it has read, so that an invalidation can overtake it. */
+  long dawdleNanos(int row) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    boolean dawdles =
+        row == database.contested() || (Rows.kindOf(row) == Rows.HOT && random.nextInt(20) == 0);
+    return dawdles ? random.nextLong(LONGEST_DAWDLE) : 0;
+  }
+
+  Map<Integer, Long> loadsOfHotRows() {
+    return Rows.of(Rows.HOT).stream().collect(toMap(row -> row, loads::get));
+  }
+}

@@ -1,0 +1,75 @@
+package io.tidemark.chaos.workload;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/** The kinds of row. Rows are numbered from 0, and each adjacent pair shares a tag. */
+public enum Rows {
+  /** Written and read every few milliseconds, to time invalidations. */
+  PROBE("probes", 0, 4),
+  /** Read all the time, and written about once a second. */
+  HOT("rows", 4, 72),
+  /** Written twice in quick succession and then left alone, so that a stale fill would last. */
+  WARM("rows", 72, 1_072),
+  /** Invalidated as a whole cache, which is their own so that this hides no other lost event. */
+  RANKING("rankings", 1_072, 1_088),
+  /**
+   * Cached at the start, written at most once, and not read until the audit. So neither a later
+   * write nor a blind instance's reloading can make up for a lost event.
+   */
+  DORMANT("archive", 1_088, 3_088),
+  /** Cached at the start and never written, to count what survives in L2. */
+  STILL("archive", 3_088, 3_588);
+
+  public static final int COUNT = STILL.end;
+  public static final int PER_TAG = 2;
+
+  private static final Rows[] KINDS = values();
+
+  private final String cache;
+  private final int first;
+  private final int end;
+
+  Rows(String cache, int first, int end) {
+    this.cache = cache;
+    this.first = first;
+    this.end = end;
+  }
+
+  public static Rows kindOf(int row) {
+    for (Rows kind : KINDS) {
+      if (row < kind.end) {
+        return kind;
+      }
+    }
+    throw new IllegalArgumentException("there is no row " + row);
+  }
+
+  public static String tagOf(int row) {
+    return "pair:" + row / PER_TAG;
+  }
+
+  public static List<Integer> of(Rows... kinds) {
+    return Arrays.stream(kinds)
+        .flatMap(kind -> IntStream.range(kind.first, kind.end).boxed())
+        .toList();
+  }
+
+  public String cache() {
+    return cache;
+  }
+
+  public int first() {
+    return first;
+  }
+
+  public int count() {
+    return end - first;
+  }
+
+  public int any(RandomGenerator random) {
+    return random.nextInt(first, end);
+  }
+}
