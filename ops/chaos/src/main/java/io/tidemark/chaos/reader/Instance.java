@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One client, and the threads that read through it. */
 final class Instance {
   private static final int READER_THREADS = 3;
-  private static final int HOT_READS_PER_ROUND = 1_000;
+  private static final int HOT_READS_PER_ROUND = 600;
   private static final int BULK_ROWS = 6;
   private static final int BATCH_ROWS = 250;
 
