@@ -26,24 +26,21 @@ final class InvalidatorFaults {
               first.kill();
               timeline.pass(ALONE_MILLIS);
             });
-    Span rolling =
+    Span starting = timeline.during("it starts again", first::restart);
+    Span stopping =
         timeline.during(
-            "it starts again, and then the second is stopped",
+            "it is healthy, so the second is stopped",
             () -> {
-              first.restart();
               second.stop();
               timeline.pass(ALONE_MILLIS);
             });
     first.kill();
     timeline.confirm(!first.isAlive() && !second.isAlive(), "both invalidators are dead");
     world.outlastMaxStaleness();
-    timeline.during("the second starts again", second::restart);
-    world
-        .measurements()
-        .longestGap("Longest gap, one of two replicas killed", GAP_TARGET_MILLIS, List.of(killed));
-    world
-        .measurements()
-        .longestGap("Longest gap, rolling restart", GAP_TARGET_MILLIS, List.of(rolling));
+    timeline.during("the second starts again", second::restartWithoutWaiting);
+    measureGap(world, "one of two replicas killed", List.of(killed));
+    measureGap(world, "rolling restart, a replica starts", List.of(starting));
+    measureGap(world, "rolling restart, the other stops", List.of(stopping));
     world.measurements().survivorsInL2("the invalidators restart");
   }
 
@@ -55,16 +52,18 @@ final class InvalidatorFaults {
       world.timeline().pass(1_000);
     }
     freezeAll(world);
-    world
-        .measurements()
-        .longestGap("Longest gap, one of two replicas frozen", GAP_TARGET_MILLIS, frozen);
+    measureGap(world, "one of two replicas frozen", frozen);
   }
 
   /** What the machine's own delays come to, once the JVMs have warmed up. */
   private static void measureWithoutFault(World world) {
     world.timeline().pass(1_500);
     Span calm = world.timeline().during("no fault", () -> world.timeline().pass(ALONE_MILLIS));
-    world.measurements().longestGap("Longest gap, no fault", GAP_TARGET_MILLIS, List.of(calm));
+    measureGap(world, "no fault", List.of(calm));
+  }
+
+  private static void measureGap(World world, String when, List<Span> spans) {
+    world.measurements().longestGap("Longest gap, " + when, GAP_TARGET_MILLIS, spans);
   }
 
   static Span freezeOne(World world, InvalidatorProcess invalidator) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Keys and tags that never repeat, and the memory that they leave behind. */
@@ -24,8 +25,8 @@ final class Soak {
   private static final long TICK_MILLIS = 20;
   private static final long GROWTH_TARGET_PERCENT = 10;
 
-  /** The log's head and stream, the purger's lease, and the one bucket's state. */
-  private static final int FIXED_RECORDS = 4;
+  /** The log's few keys, and each bucket's state. */
+  private static final Pattern FIXED_RECORD = Pattern.compile("tm1:\\{soak}:[a-z]+|.*}:state");
 
   private record Gauge(String name, LongSupplier bytes, List<Long> samples) {
     Gauge(String name, LongSupplier bytes) {
@@ -60,17 +61,16 @@ final class Soak {
         stored > 0,
         "%d index members were added, and %d events published".formatted(stored, events));
     timeline.await(
-        "only fixed records remain", () -> Long.parseLong(redis.call("DBSIZE")) <= FIXED_RECORDS);
-    timeline.note(
-        String.join(", ", redis.call("SCAN", "0", "COUNT", "1000").lines().skip(1).toList()));
-    world
-        .measurements()
-        .add(
-            Figure.of(
-                "Keys left once TTLs have passed",
-                Double.parseDouble(redis.call("DBSIZE")),
-                "keys"));
+        "only fixed records remain",
+        () -> keysOf(redis).stream().allMatch(FIXED_RECORD.asMatchPredicate()));
+    List<String> left = keysOf(redis);
+    timeline.note(String.join(", ", left));
+    world.measurements().add(Figure.of("Left once TTLs have passed", left.size(), "fixed records"));
     gauges.forEach(gauge -> report(world, gauge));
+  }
+
+  private static List<String> keysOf(RedisNode redis) {
+    return redis.call("KEYS", "*").lines().toList();
   }
 
   /** Invalidates tags that a reader has used or will use, and samples the gauges on the way. */
