@@ -60,12 +60,7 @@ final class CacheState<K, V> {
   boolean trusts(Copy<V> copy, long now) {
     // In this order: the catch-up that ends blindness may bring the copy's invalidation.
     return (instance.sync.bounds(copy.loadedAt(), now) || settings.serveWhileBlind())
-        && (instance.applied.spares(copy) || tolerates(copy, now));
-  }
-
-  /** It may be stale, so its age counts as it would while blind. */
-  private boolean tolerates(Copy<V> copy, long now) {
-    return instance.applied.tolerates(copy) && instance.sync.isRecent(copy.loadedAt(), now);
+        && (instance.applied.spares(copy) || instance.sync.tolerates(copy, now));
   }
 
   /** Whether {@code copy} is trusted, and expired for less than {@code graceNanos} if at all. */
@@ -78,7 +73,7 @@ final class CacheState<K, V> {
     Copy<V> copy = loaded.copy();
     long now = instance.now();
     boolean current = instance.applied.recheck(copy);
-    if (!current && !tolerates(copy, now)) {
+    if (!current && !instance.sync.tolerates(copy, now)) {
       observer.incident(CacheObserver.Incident.FILL_REFUSED);
     } else if (!copy.isExpired(now)) {
       local.put(key, copy);

@@ -16,6 +16,11 @@ final class LeaseWait {
    */
   private static final Duration NESTED_LIMIT = Duration.ofSeconds(2);
 
+  /** The holder's message is lost if our subscription is, so we also ask again, ever less often. */
+  private static final Duration FIRST_RECHECK = Duration.ofMillis(50);
+
+  private static final Duration LAST_RECHECK = Duration.ofMillis(400);
+
   /** Holders that leave no value, as with one too large for Redis, are not queued behind. */
   private static final int MAX_HANDOVERS = 2;
 
@@ -23,6 +28,7 @@ final class LeaseWait {
   private volatile boolean holdsUpALoader;
   private @Nullable Long since;
   private int handovers;
+  private long recheckNanos = FIRST_RECHECK.toNanos();
 
   LeaseWait(CacheState<?, ?> cache, boolean circular) {
     this.cache = cache;
@@ -44,9 +50,9 @@ final class LeaseWait {
       since = cache.instance.now();
       cache.observer.incident(Incident.LEASE_WAIT);
     }
-    return lease
-        .whenGivenUp(cells, Math.min(nanosLeft(), NESTED_LIMIT.toNanos()))
-        .thenAccept(givenUp -> handovers += givenUp ? 1 : 0);
+    long wait = Math.min(nanosLeft(), recheckNanos);
+    recheckNanos = Math.min(2 * recheckNanos, LAST_RECHECK.toNanos());
+    return lease.whenGivenUp(cells, wait).thenAccept(givenUp -> handovers += givenUp ? 1 : 0);
   }
 
   private long nanosLeft() {

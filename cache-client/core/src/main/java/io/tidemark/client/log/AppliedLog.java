@@ -118,15 +118,19 @@ public final class AppliedLog {
    * Whether a value that is not spared may be served all the same, because it was asked for after
    * its invalidations and the replica may not have them yet: another load would be no better. That
    * ends once an {@code await} has promised something newer.
+   *
+   * <p>The window is timed by the log's clock, which goes on while frames do not. Stamps then lag
+   * too, so a value asked for after the window is tolerated as well.
    */
-  public boolean tolerates(Stamped value) {
+  boolean tolerates(Stamped value, long clockWhenAsked, long clockNow) {
     if (view.sourceLag == 0 || own.touch(value)) {
       return false;
     }
     View now = view;
     return value.stamp >= receipts.promised()
         && passes(value, value.asked().stamp(), now)
-        && !passes(value, now.position - now.sourceLag, now);
+        && (passes(value, clockWhenAsked - now.sourceLag, now)
+            || !passes(value, Math.max(now.position, clockNow) - now.sourceLag, now));
   }
 
   private boolean passes(Stamped value, long stamp, View now) {
@@ -245,8 +249,6 @@ public final class AppliedLog {
             Math.max(old.lastNamed, named ? seq : 0),
             seq >= old.position ? sourceLag : old.sourceLag,
             caches);
-    if (vouched > old.vouched) {
-      receipts.vouched(vouched);
-    }
+    receipts.advanced(view.position, view.vouched);
   }
 }

@@ -33,6 +33,7 @@ public final class LogSync {
   private volatile long currentAt;
 
   private long datedVouch;
+  private long checkedLag;
 
   public LogSync(
       Namespace namespace,
@@ -62,7 +63,20 @@ public final class LogSync {
     return !isBlind(now) || isRecent(loadedAt, now);
   }
 
-  public boolean isRecent(long loadedAt, long now) {
+  /**
+   * See {@link AppliedLog#tolerates}. It may be stale, so its age counts as it would while blind.
+   */
+  public boolean tolerates(Stamped value, long now) {
+    return isRecent(value.loadedAt(), now)
+        && applied.tolerates(value, logTime(value.askedAt()), logTime(now));
+  }
+
+  private long logTime(long local) {
+    Region known = region;
+    return known == null ? 0 : known.clock.toLog(local);
+  }
+
+  private boolean isRecent(long loadedAt, long now) {
     return now - loadedAt < maxStaleness;
   }
 
@@ -103,11 +117,7 @@ public final class LogSync {
       applied.voidEverything();
     }
     Region old = region;
-    if (old == null && MICROSECONDS.toNanos(head.sourceLag()) >= maxStaleness) {
-      LOG.warn(
-          "The region's sourceLag ({} ms) is not below maxStaleness, so no cache can keep that bound",
-          head.sourceLag() / 1000);
-    }
+    checkLag(head.sourceLag());
     boolean replay = gapSeen || old == null;
     if (!replay && isBehind(head)) {
       patience.run();
@@ -123,6 +133,15 @@ public final class LogSync {
     date(Math.min(applied.vouched(), head.time()), clock);
     applied.receipts().polled(sent, head.time());
     return replay;
+  }
+
+  private void checkLag(long lag) {
+    if (lag != checkedLag && MICROSECONDS.toNanos(lag) > maxStaleness / 2) {
+      LOG.warn(
+          "The region's sourceLag is {} ms. Set maxStaleness to at least twice that, or it may not hold",
+          lag / 1000);
+    }
+    checkedLag = lag;
   }
 
   private boolean isBehind(Head head) {

@@ -25,6 +25,10 @@ import java.util.function.LongSupplier;
 public final class Receipts {
   private static final int MAX_WAITERS = 100_000;
   private static final int MASK = (1 << Receipt.COUNTER_BITS) - 1;
+
+  /** Frames can come thousands of times a second, and a review looks at every waiter. */
+  private static final long REVIEW_MICROS = 10_000;
+
   private static final long UNKNOWN = Long.MAX_VALUE;
 
   private static final class Waiter extends CompletableFuture<Boolean> {
@@ -46,7 +50,9 @@ public final class Receipts {
   private final long[] recentTimes = new long[MASK + 1];
   private final Set<Waiter> waiters = new HashSet<>();
   private final Map<Long, Set<Waiter>> byFingerprint = new HashMap<>();
+  private long position;
   private long vouched;
+  private long reviewedAt;
   private volatile long promised;
 
   Receipts(LongSupplier sourceLag) {
@@ -117,17 +123,26 @@ public final class Receipts {
         waiter.acknowledgedBy = time + 1;
       }
     }
-    vouched(vouched);
+    review();
   }
 
-  synchronized void vouched(long time) {
-    vouched = time;
+  synchronized void advanced(long newPosition, long newVouched) {
+    boolean due = newVouched > vouched || newPosition - reviewedAt >= REVIEW_MICROS;
+    position = newPosition;
+    vouched = newVouched;
+    if (due) {
+      review();
+    }
+  }
+
+  private void review() {
+    reviewedAt = position;
     new ArrayList<>(waiters).forEach(this::completeIfDue);
   }
 
   private boolean completeIfDue(Waiter waiter) {
     long lag = waiter.waitsForReplicas ? sourceLag.getAsLong() : 0;
-    if (waiter.acknowledgedBy > vouched - lag && !(waiter.applied && lag == 0)) {
+    if (waiter.acknowledgedBy > (waiter.applied ? position : vouched) - lag) {
       return false;
     }
     if (lag > 0) {

@@ -152,6 +152,35 @@ class LogSyncTest {
   }
 
   @Test
+  void replicasWindowClosesOnTimeWhileTheLogStandsStill() {
+    sourceLag = 1000;
+    sync.hear(append(2000, 120, TAG));
+    poll();
+    Stamped inside = fromReplica();
+    now += 999_000;
+    assertThat(sync.tolerates(inside, now)).isTrue();
+
+    now += 1_000;
+
+    assertThat(sync.tolerates(inside, now)).isFalse();
+    assertThat(sync.tolerates(fromReplica(), now)).as("or every read would load").isTrue();
+  }
+
+  @Test
+  void eventThatHasArrivedNeedsNoVouchToOutlastTheLag() {
+    sourceLag = 50_000;
+    CompletableFuture<Boolean> done =
+        applied.receipts().whenVisible(new Receipt(SHOP, 0, 0, 42), now);
+    sync.hear(new Frame(130, 120, 110, 100, sourceLag, List.of(TAG), List.of(42L)));
+    sync.hear(new Frame(30_130, 130, 110, 100, sourceLag, List.of(), List.of()));
+    assertThat(done).isNotDone();
+
+    sync.hear(new Frame(50_130, 30_130, 110, 100, sourceLag, List.of(), List.of()));
+
+    assertThat(done).isCompletedWithValue(true);
+  }
+
+  @Test
   void replaysDoNotGrowWhileVouchedStandsStill() {
     AtomicInteger pages = new AtomicInteger();
     afterEachPage = pages::incrementAndGet;
@@ -168,6 +197,11 @@ class LogSyncTest {
     Stamped value = new Stamped(List.of(target), applied.position(), 0, now);
     assertThat(applied.spares(value)).isTrue();
     return value;
+  }
+
+  private Stamped fromReplica() {
+    Age asked = new Age(applied.position(), now);
+    return new Stamped(List.of(TAG), sync.setBack(asked), asked, 0);
   }
 
   private void poll() {
