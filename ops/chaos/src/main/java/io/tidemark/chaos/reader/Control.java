@@ -11,7 +11,8 @@ public interface Control {
 
   void startReadingUniqueKeys();
 
-  void readDormantFrom(int row);
+  /** Starts another instance to look in L2 for those written, and then reads them all. */
+  void revisitDormant(int firstUnwritten);
 
   Status status();
 

@@ -58,15 +58,12 @@ final class Instance {
   }
 
   void readEvery(boolean audit, Rows... kinds) {
-    for (Rows kind : kinds) {
-      readInBatches(audit, Rows.of(kind));
-    }
-  }
-
-  void readInBatches(boolean audit, List<Integer> rows) {
     Caller caller = newCaller(audit);
-    for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
-      caller.readAll(rows.subList(from, Math.min(rows.size(), from + BATCH_ROWS)), client);
+    for (Rows kind : kinds) {
+      List<Integer> rows = Rows.of(kind);
+      for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
+        caller.readAll(rows.subList(from, Math.min(rows.size(), from + BATCH_ROWS)), client);
+      }
     }
   }
 
@@ -75,9 +72,9 @@ final class Instance {
     rows.forEach(row -> caller.read(row, client::getNested));
   }
 
-  /** Audits what is cached of these rows without loading any, and returns how many that is. */
-  int auditCached(List<Integer> rows) {
-    Caller caller = newCaller(true);
+  /** Reads what is cached of these rows without loading any, and returns how many that is. */
+  int readCached(boolean audit, List<Integer> rows) {
+    Caller caller = newCaller(audit);
     return (int) rows.stream().filter(row -> caller.read(row, client::getIfPresent)).count();
   }
 

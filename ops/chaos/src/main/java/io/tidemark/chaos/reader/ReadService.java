@@ -39,9 +39,12 @@ public final class ReadService implements Control {
   }
 
   @Override
-  public void readDormantFrom(int first) {
-    lasting()
-        .readInBatches(false, Rows.of(Rows.DORMANT).stream().filter(row -> row >= first).toList());
+  public void revisitDormant(int firstUnwritten) {
+    Instance newcomer = newcomer();
+    newcomer.readCached(
+        false, Rows.of(Rows.DORMANT).subList(0, firstUnwritten - Rows.DORMANT.first()));
+    journals.add(newcomer.close());
+    lasting().readEvery(false, Rows.DORMANT);
   }
 
   @Override
@@ -64,7 +67,7 @@ public final class ReadService implements Control {
   @Override
   public int auditL2(int[] rows) {
     Instance newcomer = newcomer();
-    int cached = newcomer.auditCached(Arrays.stream(rows).boxed().toList());
+    int cached = newcomer.readCached(true, Arrays.stream(rows).boxed().toList());
     journals.add(newcomer.close());
     return cached;
   }

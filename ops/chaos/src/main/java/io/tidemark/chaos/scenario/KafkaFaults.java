@@ -36,8 +36,7 @@ final class KafkaFaults {
   static void loseHistory(World world) {
     deleteUnreadRecords(world);
     world.awaitRecovery();
-    // The log that was opened has voided the dormant rows. Cached again, they test the next loss.
-    world.refill();
+    world.revisitDormantRows();
     InvalidatorFaults.whileFrozen(world, () -> recreateTopic(world));
   }
 

@@ -47,7 +47,7 @@ final class Mixed {
       faults.get(random.nextInt(faults.size())).accept(world);
       if (random.nextBoolean()) {
         world.awaitRecovery();
-        world.refill();
+        world.revisitDormantRows();
       }
     }
   }

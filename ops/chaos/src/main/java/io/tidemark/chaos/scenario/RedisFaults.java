@@ -14,7 +14,7 @@ final class RedisFaults {
     world.outlastMaxStaleness();
     world.timeline().during("Redis starts again, empty", redis::restart);
     world.awaitRecovery();
-    world.refill();
+    world.revisitDormantRows();
     flushScripts(world);
     flushAll(world);
   }
@@ -78,7 +78,7 @@ final class RedisFaults {
   /** Takes away a third of the memory that the data needs, so that every store meets the limit. */
   static void squeeze(World world, String policy, String counter) {
     RedisNode redis = world.eu().node();
-    world.refill();
+    world.revisitDormantRows();
     long before = redis.info(counter);
     long limit = redis.info("used_memory") - redis.info("used_memory_dataset") / 3;
     redis.call("CONFIG", "SET", "maxmemory-policy", policy, "maxmemory", Long.toString(limit));

@@ -16,8 +16,8 @@ public enum Rows {
   /** Invalidated as a whole cache, which is their own so that this hides no other lost event. */
   RANKING("rankings", 1_072, 1_088),
   /**
-   * Cached at the start, written at most once, and not read until the audit. So neither a later
-   * write nor a blind instance's reloading can make up for a lost event.
+   * Cached at the start, written at most once, and not read until a fault has healed. So neither a
+   * later write nor a blind instance's reloading can make up for a lost event.
    */
   DORMANT("archive", 1_088, 3_088),
   /** Cached at the start and never written, to count what survives in L2. */

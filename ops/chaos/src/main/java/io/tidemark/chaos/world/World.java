@@ -207,10 +207,11 @@ public final class World implements AutoCloseable {
   }
 
   /**
-   * Caches the dormant rows that are yet to be written, which an earlier fault may have dropped.
+   * For between two faults that each drop everything. It reads the dormant rows written so far,
+   * before the next fault can hide a loss, and caches the others again for that fault to test.
    */
-  public void refill() {
-    eu.readers().forEach(reader -> reader.control().readDormantFrom(writer.nextDormantRow()));
+  public void revisitDormantRows() {
+    eu.readers().forEach(reader -> reader.control().revisitDormant(writer.nextDormantRow()));
   }
 
   public void admitNewcomer() {
