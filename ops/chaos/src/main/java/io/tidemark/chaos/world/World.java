@@ -251,12 +251,16 @@ public final class World implements AutoCloseable {
   /** Checks that the system has recovered, stops the load, audits every row and collects it all. */
   public Result finish() {
     awaitRecovery();
+    int recovered = writer.latestVersion();
     timeline.pass(setup.busy ? 500 : 0);
     List<Write> writes = writer.finish();
     timeline.pass(Math.max(setup.sourceLag.toMillis(), setup.replicaLag.toMillis()));
     awaitCaughtUp(lab.readers);
     controls().forEach(Control::stopReading);
     double survivors = audit(writes);
+    if (setup.busy && setup.subject == Subject.TIDEMARK) {
+      confirmSharing(writes.subList(recovered, writes.size()));
+    }
     List<Journal> journals =
         controls().stream().flatMap(control -> Arrays.stream(control.finish())).toList();
     History history =
@@ -277,30 +281,32 @@ public final class World implements AutoCloseable {
    * @return the share of never-written rows that {@code eu}'s L2 still has
    */
   private double audit(List<Write> writes) {
-    int[] written =
-        writes.stream()
-            .flatMapToInt(
-                write -> IntStream.range(write.firstRow(), write.firstRow() + write.rows()))
-            .distinct()
-            .toArray();
-    int[] dormant =
-        Arrays.stream(written).filter(row -> Rows.kindOf(row) == Rows.DORMANT).toArray();
-    int[] paged = Arrays.stream(written).filter(row -> Rows.kindOf(row) != Rows.DORMANT).toArray();
+    int[] written = rowsOf(writes).toArray();
+    int[] paged = rowsOf(writes).filter(row -> Rows.kindOf(row) != Rows.DORMANT).toArray();
     int[] still = Rows.of(Rows.STILL).stream().mapToInt(row -> row).toArray();
-    Control inEu = eu.readers().get(0).control();
-    int survivors = inEu.auditL2(still);
-    inEu.auditL2(written);
-    us.readers().get(0).control().auditL2(written);
+    int survivors = eu.readers().get(0).control().auditL2(still);
+    for (Region region : List.of(eu, us)) {
+      region.readers().get(0).control().auditL2(written);
+    }
     controls().forEach(control -> control.audit(paged));
     timeline.note("every instance is audited");
-    if (dormant.length > 0 && setup.subject == Subject.TIDEMARK) {
-      // The audit has just loaded these, so they show whether values are shared again.
-      int shared = inEu.auditL2(dormant);
-      timeline.confirm(
-          shared >= dormant.length * 0.9,
-          "L2 in eu hits again (%d of %d rows just loaded)".formatted(shared, dormant.length));
-    }
     return survivors / (double) still.length;
+  }
+
+  /** The running instances have had to load these rows since recovery, and so to store them. */
+  private void confirmSharing(List<Write> sinceRecovery) {
+    int[] rows = rowsOf(sinceRecovery).filter(row -> Rows.kindOf(row) != Rows.PROBE).toArray();
+    int shared = eu.readers().get(0).control().auditL2(rows);
+    timeline.confirm(
+        shared > rows.length * 0.9,
+        "L2 in eu hits again (%d of %d rows written since recovery)"
+            .formatted(shared, rows.length));
+  }
+
+  private static IntStream rowsOf(List<Write> writes) {
+    return writes.stream()
+        .flatMapToInt(write -> IntStream.range(write.firstRow(), write.firstRow() + write.rows()))
+        .distinct();
   }
 
   private List<Control> controls() {
