@@ -103,6 +103,20 @@ class SourceLagTest {
   }
 
   @Test
+  void awaitOfAnotherTagLeavesTheWindowOpen() {
+    now.incrementAndGet();
+    hear(List.of(TargetId.of(new Target.Tag("other"))), List.of(9L));
+    after(LAG / 2);
+    invalidate(1);
+    cache.get(1, replica);
+
+    after(LAG / 2);
+    assertThat(awaited(9)).isCompletedWithValue(true);
+
+    assertThat(cache.get(1, replica)).isEqualTo(1);
+  }
+
+  @Test
   void failureFromInsideTheWindowIsNotSharedWithWhoeverHasAwaited() {
     invalidate(1);
     CompletableFuture<Integer> slow = new CompletableFuture<>();

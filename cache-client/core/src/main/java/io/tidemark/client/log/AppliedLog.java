@@ -49,7 +49,8 @@ public final class AppliedLog {
 
   private final NewestTable newest = new NewestTable();
   private final OwnInvalidations own = new OwnInvalidations();
-  private final Receipts receipts = new Receipts(this::sourceLag);
+  private final Promises promises = new Promises();
+  private final Receipts receipts = new Receipts(this::sourceLag, promises);
   private final Watches watches = new Watches();
   private volatile View view = new View(0, 0, 0, 0, 0, 0, new Caches(0, 0, Map.of()));
 
@@ -117,7 +118,7 @@ public final class AppliedLog {
   /**
    * Whether a value that is not spared may be served all the same, because it was asked for after
    * its invalidations and the replica may not have them yet: another load would be no better. That
-   * ends once an {@code await} has promised something newer.
+   * ends once an {@code await} has promised one of those invalidations.
    *
    * <p>The window is timed by the log's clock, which goes on while frames do not. Stamps then lag
    * too, so a value asked for after the window is tolerated as well.
@@ -127,10 +128,17 @@ public final class AppliedLog {
       return false;
     }
     View now = view;
-    return value.stamp >= receipts.promised()
+    return !lacksAPromisedWrite(value, now)
         && passes(value, value.asked().stamp(), now)
         && (passes(value, clockWhenAsked - now.sourceLag, now)
             || !passes(value, Math.max(now.position, clockNow) - now.sourceLag, now));
+  }
+
+  private boolean lacksAPromisedWrite(Stamped value, View now) {
+    long stamp = value.stamp;
+    // We have not seen the frames before the horizon or the opening, so any may have named it.
+    return stamp < promises.newest()
+        && (stamp < Math.max(now.horizon, now.caches.opened) || promises.concern(value));
   }
 
   private boolean passes(Stamped value, long stamp, View now) {
@@ -225,6 +233,7 @@ public final class AppliedLog {
       }
     }
     watches.show(frame);
+    promises.show(frame);
     publish(
         named,
         frame.seq(),

@@ -46,6 +46,7 @@ public final class Receipts {
   }
 
   private final LongSupplier sourceLag;
+  private final Promises promises;
   private final long[] recent = new long[MASK + 1];
   private final long[] recentTimes = new long[MASK + 1];
   private final Set<Waiter> waiters = new HashSet<>();
@@ -53,9 +54,9 @@ public final class Receipts {
   private long position;
   private long vouched;
   private long reviewedAt;
-  private volatile long promised;
 
-  Receipts(LongSupplier sourceLag) {
+  Receipts(LongSupplier sourceLag, Promises promises) {
+    this.promises = promises;
     this.sourceLag = sourceLag;
   }
 
@@ -77,7 +78,7 @@ public final class Receipts {
 
   /** A caller has been told that it will see a write acknowledged as late as this. */
   public long promised() {
-    return promised;
+    return promises.newest();
   }
 
   private synchronized Waiter add(Waiter waiter) {
@@ -146,7 +147,7 @@ public final class Receipts {
       return false;
     }
     if (lag > 0) {
-      promised = Math.max(promised, waiter.acknowledgedBy);
+      promises.make(waiter.acknowledgedBy, waiter.applied);
     }
     if (!waiter.applied && waiter.fingerprint != 0) {
       remember(waiter.fingerprint, waiter.acknowledgedBy); // Cookies come back.
