@@ -35,15 +35,25 @@ public final class EventCodec {
 
   /** The value of the Kafka record for {@code event}: compact JSON in UTF-8. */
   public static byte[] encode(Invalidation event) {
+    return encode(event.targets(), event.id(), event.source(), event.reason());
+  }
+
+  /** Targets alone in the same form, however many or few. */
+  public static byte[] encode(List<Target> targets) {
+    return encode(targets, null, null, null);
+  }
+
+  private static byte[] encode(
+      List<Target> targets, @Nullable String id, @Nullable String source, @Nullable String reason) {
     var bytes = new ByteArrayOutputStream(128);
     try (JsonGenerator json = JSON.createGenerator(bytes)) {
       json.writeStartObject();
-      writeTargets(json, "tags", Target.Tag.class, event.targets());
-      writeTargets(json, "keys", Target.Key.class, event.targets());
-      writeTargets(json, "caches", Target.Cache.class, event.targets());
-      writeField(json, "id", event.id());
-      writeField(json, "source", event.source());
-      writeField(json, "reason", event.reason());
+      writeTargets(json, "tags", Target.Tag.class, targets);
+      writeTargets(json, "keys", Target.Key.class, targets);
+      writeTargets(json, "caches", Target.Cache.class, targets);
+      writeField(json, "id", id);
+      writeField(json, "source", source);
+      writeField(json, "reason", reason);
       json.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

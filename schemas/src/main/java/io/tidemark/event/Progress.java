@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
@@ -21,6 +22,9 @@ import java.util.stream.IntStream;
  * @param purged likewise, the first whose entries have not all left Redis
  */
 public record Progress(String region, String topicId, List<Long> applied, List<Long> purged) {
+  /** A region that has not reported for this long is forgotten. */
+  public static final Duration RETENTION = Duration.ofDays(7);
+
   private static final JsonFactory JSON = new JsonFactory();
 
   public static Progress unknown(String region) {

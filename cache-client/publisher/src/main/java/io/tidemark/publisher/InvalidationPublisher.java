@@ -13,9 +13,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   private static final Duration STOP_GRACE = Duration.ofSeconds(2);
 
   private final Namespace namespace;
-  private final @Nullable String source;
+  private final Labels labels;
   private final Duration timeout;
   private final Completions completions;
   private final Backlog backlog;
@@ -54,7 +52,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     String name = "tidemark-publisher-" + namespace;
     Failures failures = new Failures(namespace.topic());
     this.namespace = namespace;
-    source = settings.source;
+    labels = settings.labels;
     timeout = settings.timeout;
     completions = new Completions(name + "-callback", Completions.MAX_THREADS);
     backlog = new Backlog(settings.maxEvents, settings.maxBytes, completions, failures);
@@ -108,14 +106,8 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   /** Publishes one event, with a random id and this publisher's source unless it has its own. */
   @Override
   public CompletableFuture<Receipt> publish(Invalidation invalidation) {
-    Invalidation event = requireNonNull(invalidation, "invalidation is null");
-    if (event.id() == null) {
-      event = event.withId(randomId());
-    }
-    if (event.source() == null && source != null) {
-      event = event.withSource(source);
-    }
-    Publication publication = new Publication(EventCodec.encode(event));
+
+    Publication publication = new Publication(EventCodec.encode(labels.applyTo(invalidation)));
     backlog.add(publication);
     return publication.future;
   }
@@ -123,7 +115,8 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   /**
    * Publishes one event, and waits for regions to report that they have it. When the time runs out,
    * which is counted from this call, the future still completes normally and names the late ones.
-   * It fails as {@link #publish} does, and also if their reports cannot be read.
+   * It fails as {@link #publish} does, and also if that time is too short for Kafka to take the
+   * event or give us the reports.
    *
    * <pre>{@code
    * Delivery delivery = publisher.deliver(event, Until.applied(Duration.ofSeconds(2))).join();
@@ -138,18 +131,12 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
       throw new IllegalStateException(
           "deliver reads from Kafka, so it needs a publisher built with kafka, not with producer");
     }
-    long deadline = System.nanoTime() + until.timeout().toNanos();
+
     boolean fromCallback = Completions.isCallbackThread();
     CompletableFuture<Receipt> published = publish(invalidation);
     reader.start();
-    return published.thenCompose(
-        receipt ->
-            deliveries.add(
-                receipt,
-                reader.topicId(),
-                until,
-                deadline - System.nanoTime(),
-                task -> completions.execute(task, fromCallback)));
+    return deliveries.add(
+        published, reader::topicId, until, task -> completions.execute(task, fromCallback));
   }
 
   /** Closes, giving pending events the rest of their timeout. */
@@ -189,14 +176,6 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     }
   }
 
-  /** A version 4 UUID. Ids only label events, so they need no {@code SecureRandom}. */
-  private static String randomId() {
-    ThreadLocalRandom random = ThreadLocalRandom.current();
-    long high = (random.nextLong() & ~0xF000L) | 0x4000L;
-    long low = (random.nextLong() >>> 2) | Long.MIN_VALUE;
-    return new UUID(high, low).toString();
-  }
-
   /** Needs a {@link #namespace}, and either {@link #kafka} or a {@link #producer}. */
   public static final class Builder {
     private static final long LARGEST_EVENT_BYTES = 1 << 20;
@@ -204,7 +183,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     private final Map<String, Object> properties = new TreeMap<>();
     private @Nullable Producer<byte[], byte[]> producer;
     private @Nullable Namespace namespace;
-    private @Nullable String source;
+    private Labels labels = Labels.ID_ONLY;
     private Duration timeout = Duration.ofSeconds(30);
     private int maxEvents = 100_000;
     private long maxBytes = 32 << 20;
@@ -223,9 +202,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
 
     /** Names this service in the events that it publishes. */
     public Builder source(String source) {
-      // Refused here, or else every publish would be.
-      Invalidation.builder().tags("-").source(requireNonNull(source, "source is null")).build();
-      this.source = source;
+      this.labels = Labels.withSource(source);
       return this;
     }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -37,6 +38,8 @@ final class ProgressReader {
   private final Deliveries deliveries;
   private final Thread thread;
   private @Nullable Admin admin;
+  private CompletableFuture<String> lastLookup = CompletableFuture.completedFuture("");
+  private boolean nextLookupIsOpen;
   private volatile boolean stopped;
 
   ProgressReader(
@@ -56,32 +59,43 @@ final class ProgressReader {
     }
   }
 
-  /** Kafka's id of the topic that now carries the namespace's events. */
+  /**
+   * Kafka's id of the topic that carries the namespace's events, as it is at some moment after this
+   * call. Callers share the next lookup, since the admin client sends one at a time.
+   */
   synchronized CompletableFuture<String> topicId() {
-    try {
-      if (admin == null && !stopped) {
-        admin = Admin.create(connection);
-      }
-      return admin == null
-          ? new CompletableFuture<>()
-          : admin
-              .describeTopics(List.of(namespace.topic()))
-              .allTopicNames()
-              .thenApply(
-                  topics -> requireNonNull(topics.get(namespace.topic())).topicId().toString())
-              .toCompletionStage()
-              .toCompletableFuture();
-    } catch (KafkaException e) {
-      return CompletableFuture.failedFuture(e);
+    if (!nextLookupIsOpen) {
+      nextLookupIsOpen = true;
+      lastLookup = lastLookup.exceptionally(failure -> "").thenCompose(previous -> lookUp());
     }
+    return lastLookup;
   }
 
-  synchronized void stop(Duration grace) {
-    stopped = true;
+  private synchronized CompletionStage<String> lookUp() {
+    nextLookupIsOpen = false;
+    if (stopped) {
+      return new CompletableFuture<>(); // Closing has settled every delivery.
+    }
+    if (admin == null) {
+      admin = Admin.create(connection);
+    }
+    return admin
+        .describeTopics(List.of(namespace.topic()))
+        .allTopicNames()
+        .thenApply(topics -> requireNonNull(topics.get(namespace.topic())).topicId().toString())
+        .toCompletionStage();
+  }
+
+  void stop(Duration grace) {
+    Admin made;
+    synchronized (this) {
+      stopped = true;
+      made = admin;
+    }
     thread.interrupt();
     Threads.join(thread, System.nanoTime() + grace.toNanos());
-    if (admin != null) {
-      admin.close(Duration.ZERO);
+    if (made != null) {
+      made.close(Duration.ZERO); // Outside the lock, which its thread may want.
     }
   }
 
@@ -140,9 +154,9 @@ final class ProgressReader {
     try {
       if (record.value() != null) {
         Progress progress = Progress.decode(record.value());
-        deliveries.report(progress.region(), progress);
+        deliveries.report(progress.region(), progress, record.timestamp());
       } else if (record.key() != null) {
-        deliveries.report(new String(record.key(), UTF_8), null);
+        deliveries.report(new String(record.key(), UTF_8), null, record.timestamp());
       }
     } catch (IOException e) {
       log.debug(
