@@ -15,6 +15,7 @@
 
   <modules>
     <module>broker</module>
+    <module>debezium</module>
     <module>stack</module>
     <module>shop</module>
     <module>acceptance</module>

@@ -12,7 +12,10 @@ import java.util.EnumSet;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
-/** Run it with {@code server FILE}, or validate a configuration with {@code check FILE}. */
+/**
+ * Its commands are {@code server}, {@code check} and {@code migrate}, each with a configuration
+ * file.
+ */
 public final class InvalidatorApplication extends Application<InvalidatorConfiguration> {
   public static void main(String[] args) throws Exception {
     new InvalidatorApplication().run(args);
@@ -26,6 +29,7 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
   @Override
   public void initialize(Bootstrap<InvalidatorConfiguration> bootstrap) {
     bootstrap.setConfigurationFactoryFactory(ConfigurationReader::new);
+    bootstrap.addCommand(new MigrateCommand());
   }
 
   @Override
@@ -37,7 +41,11 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
         .admin()
         .addFilter("tokens", new TokenFilter(configuration.tokens()))
         .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
-    new Pipelines(configuration, environment).install();
+    Parts parts = new Parts(environment);
+
+    new Pipelines(configuration, parts).install();
+    new Relays(configuration, parts).install();
+    new Records(configuration, parts).install();
     LoggerFactory.getLogger(InvalidatorApplication.class)
         .info(
             "Serving namespaces {} in region {}",
@@ -46,8 +54,8 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
   }
 
   /** In an outage these log every retry. The workers report it once, with its cause. */
-  private static void quietenClients() {
-    for (String name : List.of("org.apache.kafka", "io.lettuce")) {
+  static void quietenClients() {
+    for (String name : List.of("org.apache.kafka", "io.lettuce", "org.flywaydb")) {
       if (LoggerFactory.getLogger(name) instanceof Logger logger && logger.getLevel() == null) {
         logger.setLevel(Level.ERROR);
       }

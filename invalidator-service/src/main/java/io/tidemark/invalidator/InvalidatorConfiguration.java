@@ -12,7 +12,11 @@ import io.dropwizard.validation.selfvalidating.SelfValidating;
 import io.dropwizard.validation.selfvalidating.SelfValidation;
 import io.dropwizard.validation.selfvalidating.ViolationCollector;
 import io.tidemark.Namespace;
+import io.tidemark.Text;
 import io.tidemark.invalidator.admin.Token;
+import io.tidemark.invalidator.cdc.CdcSettings;
+import io.tidemark.invalidator.ledger.LedgerSettings;
+import io.tidemark.invalidator.outbox.OutboxSettings;
 import io.tidemark.invalidator.purge.PurgeSettings;
 import io.tidemark.invalidator.source.KafkaSettings;
 import jakarta.validation.Valid;
@@ -20,7 +24,9 @@ import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotEmpty;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Size;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** The YAML file. A list of one may be written as its item. */
 @SelfValidating
 public final class InvalidatorConfiguration extends Configuration {
-  /** Each has a Kafka consumer, a Redis connection and three threads. */
+  /** Each has a Kafka consumer, a Redis connection and a thread. */
   private static final int MAX_APPENDERS = 256;
 
   @JsonProperty @NotBlank private String region = "";
@@ -46,6 +52,18 @@ public final class InvalidatorConfiguration extends Configuration {
   @JsonProperty @NotEmpty private List<@NotNull @Valid KafkaSettings> kafka = List.of();
   @JsonProperty @NotEmpty private List<@NotNull @Valid RedisSettings> redis = List.of();
   @JsonProperty @NotNull @Valid private PurgeSettings purge = new PurgeSettings();
+  @JsonProperty @NotNull @Valid private LedgerSettings ledger = new LedgerSettings();
+
+  @JsonProperty
+  @NotNull
+  @Size(max = 16)
+  private List<@NotNull @Valid OutboxSettings> outbox = List.of();
+
+  @JsonProperty
+  @NotNull
+  @Size(max = 256)
+  private List<@NotNull @Valid CdcSettings> cdc = List.of();
+
   @JsonProperty @NotNull private List<@NotNull @Valid Token> tokens = List.of();
 
   @JsonIgnore
@@ -56,11 +74,48 @@ public final class InvalidatorConfiguration extends Configuration {
           "sourceLag",
           "is required: 0s if loaders read the primary database, or else the most that a replica can be behind");
     }
-    if (Stream.of(namespaces, kafka, redis)
-        .anyMatch(
-            list -> list == null || list.isEmpty() || list.stream().anyMatch(Objects::isNull))) {
-      return; // The annotations report it.
+    // The annotations report what is missing.
+    if (Stream.of(namespaces, kafka, redis, outbox, cdc)
+        .allMatch(list -> list != null && list.stream().allMatch(Objects::nonNull))) {
+      validateLogs(violations);
+      validateRelays(violations);
     }
+  }
+
+  private void validateRelays(ViolationCollector violations) {
+    List<String> clusters = kafka.stream().map(KafkaSettings::name).toList();
+    if (repeats(outbox.stream().map(OutboxSettings::name).toList())) {
+      violations.addViolation("outbox", "needs a different name for each database");
+    }
+    if (!outbox.stream().allMatch(one -> picksOne(one.kafka(), clusters))) {
+      violations.addViolation("outbox", "needs kafka to be the name of one of the clusters");
+    }
+    if (!cdc.stream().allMatch(one -> picksOne(one.kafka(), clusters))) {
+      violations.addViolation("cdc", "needs kafka to be the name of one of the clusters");
+    }
+    if (!cdc.stream().allMatch(one -> picksOne(one.namespace(), namespaces))) {
+      violations.addViolation("cdc", "needs namespace to be one of the namespaces");
+    }
+    // They would share a consumer group, and each see only some of the changes.
+    if (repeats(
+        cdc.stream()
+            .map(
+                one ->
+                    (clusters.size() > 1 ? one.kafka() : "")
+                        + "/"
+                        + (namespaces.size() > 1 ? one.namespace() : "")
+                        + "/"
+                        + one.topic())
+            .toList())) {
+      violations.addViolation("cdc", "maps a topic twice; put all its targets in one mapping");
+    }
+  }
+
+  private static boolean picksOne(@Nullable String name, List<String> among) {
+    return name == null ? among.size() <= 1 : among.contains(name);
+  }
+
+  private void validateLogs(ViolationCollector violations) {
     if (repeats(namespaces)) {
       violations.addViolation("namespaces", "names one twice");
     }
@@ -70,10 +125,21 @@ public final class InvalidatorConfiguration extends Configuration {
     if (repeats(redis.stream().map(RedisSettings::name).toList())) {
       violations.addViolation("redis", "needs a different name for each deployment");
     }
+    if (repeats(kafka.stream().map(KafkaSettings::bootstrap).toList())) {
+      violations.addViolation("kafka", "has one bootstrap under two names");
+    }
+    if (repeats(redis.stream().map(RedisSettings::uri).toList())) {
+      violations.addViolation("redis", "has one uri under two names");
+    }
     List<String> held =
         redis.stream().flatMap(one -> one.namespacesAmong(namespaces).stream()).toList();
-    if (!namespaces.containsAll(held)) {
-      violations.addViolation("redis", "holds a namespace that is not among the namespaces");
+    for (String name : held) {
+      if (!namespaces.contains(name)) {
+        violations.addViolation(
+            "redis",
+            "holds {name}, which is not among the namespaces",
+            Map.of("name", Text.quote(String.valueOf(name))));
+      }
     }
     if (!held.containsAll(namespaces)) {
       violations.addViolation("namespaces", "names one that no redis holds");
@@ -91,7 +157,7 @@ public final class InvalidatorConfiguration extends Configuration {
   }
 
   String region() {
-    return region;
+    return region.strip();
   }
 
   java.time.Duration sourceLag() {
@@ -116,6 +182,22 @@ public final class InvalidatorConfiguration extends Configuration {
 
   PurgeSettings purge() {
     return purge;
+  }
+
+  LedgerSettings ledger() {
+    return ledger;
+  }
+
+  List<OutboxSettings> outbox() {
+    return outbox;
+  }
+
+  List<CdcSettings> cdc() {
+    return cdc;
+  }
+
+  Namespace namespaceOf(CdcSettings mapping) {
+    return new Namespace(Objects.toString(mapping.namespace(), namespaces.get(0)));
   }
 
   List<Token> tokens() {

@@ -1,10 +1,8 @@
 package io.tidemark.invalidator;
 
-import static java.util.stream.Collectors.joining;
+import static io.tidemark.invalidator.Parts.name;
 
 import com.codahale.metrics.MetricRegistry;
-import io.dropwizard.core.setup.Environment;
-import io.dropwizard.lifecycle.AutoCloseableManager;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.admin.RegionHealth;
 import io.tidemark.invalidator.log.Appender;
@@ -19,10 +17,7 @@ import io.tidemark.invalidator.purge.Purger;
 import io.tidemark.invalidator.purge.Sweeper;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.KafkaEventSource;
-import io.tidemark.invalidator.source.KafkaSettings;
 import io.tidemark.invalidator.source.Topic;
-import io.tidemark.invalidator.work.Job;
-import io.tidemark.invalidator.work.Worker;
 import io.tidemark.protocol.LogKeys;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
@@ -31,68 +26,82 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Wires each namespace's topics to each Redis that holds it. Every log has consumers, connections
- * and threads of its own, so a slow one holds up no other. Dropwizard stops the parts in reverse
- * order.
+ * and threads of its own, so a slow one holds up no other.
  */
 final class Pipelines {
   private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(2);
 
+  /** Appenders, their voucher and the reports each have a connection, and never queue together. */
+  private record Cluster(String name, Brokers appending, Voucher voucher, Brokers reporting) {}
+
   /** A namespace's topic in one cluster. */
-  private record Source(Namespace namespace, Brokers brokers) {}
+  private record Source(Namespace namespace, Cluster cluster) {}
 
   private final InvalidatorConfiguration configuration;
-  private final Environment environment;
-  private final List<Brokers> clusters;
+  private final Parts parts;
+  private final List<Cluster> clusters;
   private final Map<Source, List<LogProgress>> readers = new LinkedHashMap<>();
 
-  Pipelines(InvalidatorConfiguration configuration, Environment environment) {
+  Pipelines(InvalidatorConfiguration configuration, Parts parts) {
     this.configuration = configuration;
-    this.environment = environment;
-    this.clusters = configuration.kafka().stream().map(Brokers::new).toList();
+    this.parts = parts;
+    this.clusters =
+        configuration.kafka().stream()
+            .map(
+                kafka ->
+                    new Cluster(
+                        kafka.name(),
+                        parts.connect(kafka),
+                        new Voucher(parts.connect(kafka)),
+                        parts.connect(kafka)))
+            .toList();
   }
 
   void install() {
-    clusters.forEach(this::own);
+
     for (RedisSettings redis : configuration.redis()) {
-      RedisLink link = own(redis.newLink(COMMAND_TIMEOUT));
+      RedisLink link = parts.own(redis.newLink(COMMAND_TIMEOUT));
       configuration.namespacesOf(redis).forEach(namespace -> installLog(namespace, redis, link));
     }
+    clusters.forEach(cluster -> parts.runChecked(name("vouch", cluster.name), cluster.voucher));
     readers.forEach(this::installReports);
   }
 
   private void installLog(Namespace namespace, RedisSettings redis, RedisLink server) {
-    MetricRegistry metrics = environment.metrics();
+    MetricRegistry metrics = parts.environment().metrics();
     LogKeys keys = new LogKeys(namespace);
-    String log = label(namespace, redis.name());
-    RedisLink purgeLink = own(server.another());
-    Purger purger = new Purger(purgeLink, keys, configuration.purge(), metrics);
-    runChecked("purge" + log, purger);
-    runChecked(
-        "sweep" + log, new Sweeper(own(server.another()), keys, configuration.purge(), metrics));
-    environment
-        .healthChecks()
-        .register("region" + log, new RegionHealth(new RedisLogReader(purgeLink, keys)));
 
-    List<String> sources = configuration.kafka().stream().map(KafkaSettings::name).toList();
+    RedisLink purgeLink = parts.own(server.another());
+    Purger purger = new Purger(purgeLink, keys, configuration.purge(), metrics);
+    parts.runChecked(name("purge", namespace, redis.name()), purger);
+    parts.runChecked(
+        name("sweep", namespace, redis.name()),
+        new Sweeper(parts.own(server.another()), keys, configuration.purge(), metrics));
+    parts
+        .environment()
+        .healthChecks()
+        .register(
+            name("region", namespace, redis.name()),
+            new RegionHealth(new RedisLogReader(purgeLink, keys)));
+
+    List<String> sources = clusters.stream().map(Cluster::name).toList();
     LogSettings settings =
         new LogSettings(sources, configuration.sourceLag(), redis.buckets(), redis.maxLogBytes());
-    for (Brokers brokers : clusters) {
-      KafkaSettings kafka = brokers.settings();
-      Topic topic = new Topic(brokers, namespace);
+    for (Cluster kafka : clusters) {
+      Topic topic = new Topic(kafka.appending, namespace.topic());
       Appender appender =
           new Appender(
-              new KafkaEventSource(kafka, namespace, topic, metrics),
-              new RedisLogWriter(own(server.another()), keys, kafka.name(), settings),
+              new KafkaEventSource(namespace, topic, metrics),
+              new RedisLogWriter(parts.own(server.another()), keys, kafka.name(), settings),
               metrics);
-      String label = label(namespace, redis.name(), kafka.name());
-      runChecked("append" + label, appender);
-      runChecked("vouch" + label, new Voucher(topic, appender));
+
+      parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender);
+      kafka.voucher.serve(topic.name(), appender);
       readers
-          .computeIfAbsent(new Source(namespace, brokers), unused -> new ArrayList<>())
+          .computeIfAbsent(new Source(namespace, kafka), unused -> new ArrayList<>())
           .add(new LogProgress(appender::reached, purger::cleared));
     }
   }
@@ -100,29 +109,13 @@ final class Pipelines {
   /** No guarantee rests on these, so a failure is logged and is no reason to be unhealthy. */
   private void installReports(Source source, List<LogProgress> logs) {
     RegionProgress progress = new RegionProgress(configuration.region(), logs);
-    String label = label(source.namespace, source.brokers.settings().name());
-    run("progress" + label, new ProgressReporter(progress, source.brokers, source.namespace));
-    run(
-        "offsets" + label,
-        new OffsetReporter(progress, new Topic(source.brokers, source.namespace)));
-  }
-
-  private static String label(Namespace namespace, String... names) {
-    return ":" + namespace + Stream.of(names).map(name -> "/" + name).collect(joining());
-  }
-
-  private <T extends AutoCloseable> T own(T resource) {
-    environment.lifecycle().manage(new AutoCloseableManager(resource));
-    return resource;
-  }
-
-  private Worker run(String name, Job job) {
-    Worker worker = new Worker(name, job);
-    environment.lifecycle().manage(worker);
-    return worker;
-  }
-
-  private void runChecked(String name, Job job) {
-    environment.healthChecks().register(name, run(name, job));
+    String cluster = source.cluster.name;
+    Brokers brokers = source.cluster.reporting;
+    parts.run(
+        name("progress", source.namespace, cluster),
+        new ProgressReporter(progress, brokers, source.namespace));
+    parts.run(
+        name("offsets", source.namespace, cluster),
+        new OffsetReporter(progress, new Topic(brokers, source.namespace.topic())));
   }
 }

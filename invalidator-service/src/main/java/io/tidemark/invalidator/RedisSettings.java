@@ -17,6 +17,7 @@ import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Size;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -36,7 +37,9 @@ public final class RedisSettings {
   @JsonProperty private @Nullable String uri;
 
   /** Which of the invalidator's namespaces it holds; all of them if null. */
-  @JsonProperty private @Nullable List<@NotNull String> namespaces;
+  @JsonProperty
+  @Size(min = 1, message = "must name one, or be left out")
+  private @Nullable List<@NotNull String> namespaces;
 
   /** PEM files, for {@code rediss://} with a private authority or a client certificate. */
   @JsonProperty private @Nullable File caFile;
@@ -58,7 +61,7 @@ public final class RedisSettings {
   @SelfValidation
   public void validate(ViolationCollector violations) {
     try {
-      RedisAddress.parse(Objects.toString(uri, ""));
+      RedisAddress.parse(uri());
     } catch (IllegalArgumentException e) {
       violations.addViolation("uri", "is " + e.getMessage());
     }
@@ -72,6 +75,10 @@ public final class RedisSettings {
     }
   }
 
+  String uri() {
+    return Objects.toString(uri, "");
+  }
+
   String name() {
     return name;
   }
@@ -81,7 +88,7 @@ public final class RedisSettings {
   }
 
   RedisLink newLink(Duration commandTimeout) {
-    return new RedisLink(RedisAddress.parse(Objects.toString(uri)), tls(), commandTimeout);
+    return new RedisLink(RedisAddress.parse(uri()), tls(), commandTimeout);
   }
 
   private SslOptions tls() {

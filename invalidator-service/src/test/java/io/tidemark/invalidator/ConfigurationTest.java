@@ -40,8 +40,18 @@ class ConfigurationTest {
           sourceLag: 0s   | sourceLag: 6m                              | sourceLag must be less
           shop            | shop, shop                                 | names one twice
           shop            | [shop, 2024.10]                            | namespaces needs quotes
-          cache"          | cache", namespaces: shp                    | not among the namespaces
-          cache"          | cache", namespaces: []                     | that no redis holds
+          cache"          | cache", namespaces: shp                    | holds "shp", which is not among
+          cache"          | cache", namespaces: []                     | must name one
+          {bootstrap: "kafka:9092"} | [{name: a, bootstrap: "a:1"}, {name: b, bootstrap: "a:1"}] | one bootstrap under two names
+          region: eu      | outbox: {url: "postgres://app:hunter2@db/x"}     | url must be jdbc:postgresql
+          region: eu      | ledger: {url: "jdbc:postgresql://app:hunter2@db/x"} | url must be jdbc:postgresql
+          region: eu      | outbox: {url: "jdbc:h2:mem:", kafka: far}  | the name of one of the clusters
+          region: eu      | cdc: {topic: t, tags: "a:{id}"}            | "a:{id}" cannot always be filled
+          region: eu      | cdc: {topic: t, tags: "a:{id"}             | has a brace that encloses no column
+          region: eu      | cdc: {topic: t, keys: {cache: c, key: "{id:float}"}} | "float" is not one of text
+          region: eu      | cdc: {topic: t, keys: {cache: c}}          | needs a cache and a key
+          region: eu      | cdc: {topic: t}                            | it needs from 1 to 50
+          region: eu      | cdc: [{topic: t, tags: a}, {topic: t, tags: b}] | maps a topic twice
           {bootstrap: "kafka:9092"} | [{bootstrap: "a:1"}, {bootstrap: "b:1"}] | a different name for each cluster
           {bootstrap: "kafka:9092"} | []                               | kafka must not be empty
           region: eu      | regoin: eu                                 | regoin

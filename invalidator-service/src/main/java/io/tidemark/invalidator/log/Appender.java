@@ -1,7 +1,5 @@
 package io.tidemark.invalidator.log;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import io.tidemark.invalidator.log.LogWriter.Outcome;
@@ -12,7 +10,6 @@ import io.tidemark.invalidator.work.Job;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.LinkedBlockingDeque;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +25,7 @@ public final class Appender implements Job {
   private final Counter frames;
   private final Counter openings;
   private final Deque<Sample> samples = new LinkedBlockingDeque<>(MAX_SAMPLES);
-  private final Semaphore invalidations = new Semaphore(0);
+  private Runnable afterInvalidations = () -> {};
   private volatile long newestSeq;
   private volatile @Nullable Reached reached;
   private volatile boolean topicInDoubt;
@@ -64,11 +61,9 @@ public final class Appender implements Job {
     source.wake();
   }
 
-  /** Waits until the log has an invalidation that no sample has yet been taken for. */
-  void awaitInvalidation(Duration timeout) throws InterruptedException {
-    if (invalidations.tryAcquire(timeout.toNanos(), NANOSECONDS)) {
-      invalidations.drainPermits();
-    }
+  /** Runs {@code listener} after each frame that names a target. */
+  void afterInvalidations(Runnable listener) {
+    afterInvalidations = listener;
   }
 
   /** From any thread: the topic may have been deleted. */
@@ -96,8 +91,8 @@ public final class Appender implements Job {
     if (outcome.written()) {
       frames.inc();
     }
-    if (!batch.targets().isEmpty() && invalidations.availablePermits() == 0) {
-      invalidations.release();
+    if (!batch.targets().isEmpty()) {
+      afterInvalidations.run();
     }
     Checkpoint checkpoint = outcome.checkpoint();
     if (checkpoint == null || !current.advanceTo(checkpoint)) {
@@ -190,6 +185,14 @@ public final class Appender implements Job {
       reached = new Reached(outcome.checkpoint(), outcome.seq());
     }
     return outcome;
+  }
+
+  /**
+   * A deploy stops the old replica once the new one is healthy, so that must mean able to go on.
+   */
+  @Override
+  public boolean hasStarted() {
+    return backlog != null && source.isCurrent();
   }
 
   @Override

@@ -1,29 +1,89 @@
 package io.tidemark.invalidator.log;
 
-import io.tidemark.invalidator.source.Checkpoint;
-import io.tidemark.invalidator.source.Topic;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.stream.Collectors.toSet;
+
+import io.tidemark.invalidator.source.Brokers;
+import io.tidemark.invalidator.source.Survey;
 import io.tidemark.invalidator.work.Job;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Samples the topic's end for the appender, on a thread of its own so that no event waits. */
-public record Voucher(Topic topic, Appender appender) implements Job {
+/**
+ * Samples the ends of one cluster's topics for their appenders, on a thread of its own so that no
+ * event waits. It asks about all of them at once, since the cluster may be an ocean away.
+ */
+public final class Voucher implements Job {
   private static final Duration IDLE_INTERVAL = Duration.ofMillis(100);
 
   /** Sooner after an invalidation, since a write-through waits for it to be vouched for. */
   private static final Duration BUSY_INTERVAL = Duration.ofMillis(25);
 
+  private record Client(String topic, Appender appender, AtomicBoolean due) {}
+
+  private final Brokers brokers;
+  private final List<Client> clients = new ArrayList<>();
+  private final Semaphore invalidations = new Semaphore(0);
+  private long allDueAt = System.nanoTime();
+
+  public Voucher(Brokers brokers) {
+    this.brokers = brokers;
+  }
+
+  /** Before either has started. */
+  public void serve(String topic, Appender appender) {
+    Client client = new Client(topic, appender, new AtomicBoolean());
+    clients.add(client);
+    appender.afterInvalidations(
+        () -> {
+          if (!client.due.getAndSet(true)) {
+            invalidations.release();
+          }
+        });
+  }
+
   @Override
   public void step() throws InterruptedException {
-    // The time must come first, and from a frame: Redis's clock itself can step back.
-    long time = appender.newestSeq();
-    try {
-      Checkpoint end = topic.end();
-      appender.offer(new Sample(time, end));
-    } catch (UnknownTopicOrPartitionException e) {
-      appender.doubtTopic(); // It creates the topic, or reports why it cannot.
+    boolean all = System.nanoTime() - allDueAt >= 0;
+    if (all) {
+      allDueAt = System.nanoTime() + IDLE_INTERVAL.toNanos();
     }
+    invalidations.drainPermits();
+    // The time must come first, and from a frame: Redis's clock itself can step back.
+    Map<Client, Long> times = new HashMap<>();
+    for (Client client : clients) {
+      if (client.due.getAndSet(false) || all) {
+        times.put(client, client.appender.newestSeq());
+      }
+    }
+    offer(times);
     Thread.sleep(BUSY_INTERVAL.toMillis());
-    appender.awaitInvalidation(IDLE_INTERVAL.minus(BUSY_INTERVAL));
+    var unused = invalidations.tryAcquire(allDueAt - System.nanoTime(), NANOSECONDS);
+  }
+
+  private void offer(Map<Client, Long> times) {
+    Survey ends =
+        Survey.ofEnds(brokers, times.keySet().stream().map(Client::topic).collect(toSet()));
+    List<KafkaException> failures = new ArrayList<>();
+    times.forEach(
+        (client, time) -> {
+          try {
+            client.appender.offer(new Sample(time, ends.of(client.topic)));
+          } catch (UnknownTopicOrPartitionException e) {
+            client.appender.doubtTopic(); // It creates the topic, or reports why it cannot.
+          } catch (KafkaException e) {
+            failures.add(e);
+          }
+        });
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
   }
 }

@@ -20,13 +20,11 @@ public final class ProgressReporter implements Job {
   private static final Duration HEARTBEAT = Duration.ofSeconds(5);
   private static final Duration RETRY = Duration.ofSeconds(1);
 
-  /**
-   * Readers start from the beginning, so it stays small; a region silent for a week is forgotten.
-   */
+  /** Readers start from the beginning, so it has to stay small. */
   private static final Map<String, String> TOPIC =
       Map.of(
           TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete",
-          TopicConfig.RETENTION_MS_CONFIG, "" + Duration.ofDays(7).toMillis(),
+          TopicConfig.RETENTION_MS_CONFIG, "" + Progress.RETENTION.toMillis(),
           TopicConfig.SEGMENT_BYTES_CONFIG, "" + (4 << 20));
 
   private final RegionProgress progress;
@@ -52,13 +50,18 @@ public final class ProgressReporter implements Job {
                 .send(new ProducerRecord<>(topic, now.region().getBytes(UTF_8), now.encode())));
       } catch (KafkaException e) {
         finish(); // The topic may have been deleted.
-        Thread.sleep(RETRY.toMillis());
+
         throw e;
       }
       sent = now;
       sentAt = System.nanoTime();
     }
     Thread.sleep(INTERVAL.toMillis());
+  }
+
+  @Override
+  public Duration retryDelay() {
+    return RETRY;
   }
 
   private Producer<byte[], byte[]> producer() {

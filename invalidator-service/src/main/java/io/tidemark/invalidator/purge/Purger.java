@@ -75,13 +75,18 @@ public final class Purger implements Job {
     } catch (Turn.LostException e) {
       LOG.trace("Another replica is purging", e);
     } catch (RedisException e) {
-      // Another replica may reach the shard that we cannot, and needs a moment to ask for its turn.
+      // Another replica may reach the shard that we cannot.
       turn.release();
       redis.disconnect();
-      NANOSECONDS.sleep(rest);
       throw e;
     }
     NANOSECONDS.sleep(started + rest - System.nanoTime());
+  }
+
+  /** Long enough for another replica to ask for its turn. */
+  @Override
+  public Duration retryDelay() {
+    return MAX_REST;
   }
 
   private Head chooseGoal(Head head, long now) {

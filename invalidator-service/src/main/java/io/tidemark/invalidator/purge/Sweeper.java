@@ -9,6 +9,7 @@ import io.tidemark.invalidator.work.Job;
 import io.tidemark.protocol.Head;
 import io.tidemark.protocol.LogKeys;
 import io.tidemark.redis.LogReader;
+import io.tidemark.redis.Placement;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
 import io.tidemark.redis.Replies;
@@ -49,6 +50,8 @@ public final class Sweeper implements Job {
   private final Counter removed;
   private final Counter sweeps;
 
+  private boolean reported;
+  private long owedFor;
   private long endedAt;
   private long restedUntil = System.nanoTime();
   private long pressedInterval = PRESSED_INTERVAL.toNanos();
@@ -71,12 +74,16 @@ public final class Sweeper implements Job {
     try {
       redis.connect();
       turn.hold();
-      if (System.nanoTime() - restedUntil >= 0 && isDue()) {
+      // Not in the first step to succeed, which the health check waits for: a sweep can take
+      // minutes.
+      if (reported && System.nanoTime() - restedUntil >= 0 && isDue()) {
         sweep();
       }
+      reported = true;
     } catch (Turn.LostException e) {
       LOG.trace("Another replica is sweeping", e);
     } catch (RedisException e) {
+      reported = false;
       turn.release();
       redis.disconnect();
       throw e;
@@ -85,12 +92,18 @@ public final class Sweeper implements Job {
 
   private boolean isDue() {
     Head head = log.head();
+    if (head == null) {
+      return false;
+    }
+    // The first that is owed a sweep, since a stream of later ones must not put it off.
+    if (owedFor <= head.swept()) {
+      owedFor = head.voided();
+    }
     long idle = System.nanoTime() - endedAt;
     // What was voided wholesale, or has lost its index, has no other purge, so it does not wait.
-    return head != null
-        && (idle >= settings.sweepInterval().toNanos()
-            || Math.min(head.voided(), head.purged()) > head.swept()
-            || (idle >= pressedInterval && (!head.trusted() || isNearlyFull())));
+    return idle >= settings.sweepInterval().toNanos()
+        || (owedFor > head.swept() && head.purged() >= owedFor)
+        || (idle >= pressedInterval && (!head.trusted() || isNearlyFull()));
   }
 
   private boolean isNearlyFull() {
@@ -113,8 +126,14 @@ public final class Sweeper implements Job {
     workingSince = started;
     Counter found = new Counter();
     try {
+      Placement before = Placement.of(redis);
       long examined =
           new Sweep(redis, head, settings.concurrency(), this::rest, found).run(keys.namespace());
+      if (!before.settled() || !before.equals(Placement.of(redis))) {
+        // Keys may have moved to where the scan had already been.
+        redis.disconnect();
+        return;
+      }
       Replies.await(
           SWEPT.run(
               redis, List.of(keys.head()), List.of(number(head.opened()), number(head.purged()))));

@@ -17,6 +17,9 @@ public interface EventSource extends AutoCloseable {
    */
   List<Event> poll();
 
+  /** Whether Kafka has answered a fetch for every partition, and had nothing more. */
+  boolean isCurrent();
+
   /** From any thread: ends the wait in {@link #poll}. */
   void wake();
 

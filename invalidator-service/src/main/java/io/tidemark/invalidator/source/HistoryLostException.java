@@ -14,6 +14,10 @@ public final class HistoryLostException extends RuntimeException {
     this.offsets = offsets;
   }
 
+  public Map<Integer, Long> offsets() {
+    return offsets;
+  }
+
   /** False if the log is already past them, as when another replica carried on without us. */
   public boolean affects(Checkpoint applied) {
     return offsets.entrySet().stream()

@@ -23,7 +23,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class KafkaSettings {
   /** The guarantees rest on how the invalidator sets these. */
   private static final Set<String> RESERVED =
-      Set.of("bootstrap.servers", "isolation.level", "auto.offset.reset", "enable.auto.commit");
+      Set.of(
+          "bootstrap.servers",
+          "isolation.level",
+          "auto.offset.reset",
+          "enable.auto.commit",
+          "acks",
+          "group.id");
 
   private static final String SERVER = "\\s*(\\w+://)?[\\w.:%\\[\\]-]+:\\d{1,5}\\s*";
 
@@ -51,8 +57,8 @@ public final class KafkaSettings {
   @JsonIgnore
   @ValidationMethod(
       message =
-          "kafka.properties must leave out bootstrap.servers, isolation.level, auto.offset.reset"
-              + " and enable.auto.commit")
+          "kafka.properties must leave out bootstrap.servers, isolation.level, auto.offset.reset,"
+              + " enable.auto.commit, acks and group.id")
   public boolean isFreeOfReservedProperties() {
     return Stream.ofNullable(properties)
         .flatMap(given -> given.keySet().stream())
@@ -102,6 +108,10 @@ public final class KafkaSettings {
 
   public String name() {
     return name;
+  }
+
+  public String bootstrap() {
+    return bootstrap;
   }
 
   int partitions() {

@@ -1,4 +1,4 @@
-/** Reading events from Kafka, and knowing how far they go. */
+/** Kafka: reading and publishing events, and knowing how far they go. */
 @NullMarked
 package io.tidemark.invalidator.source;
 

@@ -12,7 +12,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Worker extends HealthCheck implements Managed {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+
+  private static final Result STARTING = Result.unhealthy("starting");
   private static final Duration REMINDER = Duration.ofSeconds(30);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
@@ -20,7 +21,8 @@ public final class Worker extends HealthCheck implements Managed {
   private final Job job;
   private final Thread thread;
   private volatile boolean stopping;
-  private volatile Result health = Result.unhealthy("starting");
+  private volatile Result health = STARTING;
+  private boolean started;
   private boolean failing;
   private long reportedAt;
 
@@ -39,6 +41,7 @@ public final class Worker extends HealthCheck implements Managed {
   public void stop() throws InterruptedException {
     stopping = true;
     thread.interrupt();
+    job.abort();
     thread.join(STOP_TIMEOUT.toMillis());
   }
 
@@ -75,12 +78,13 @@ public final class Worker extends HealthCheck implements Managed {
         failing = false;
       }
       if (!health.isHealthy()) {
-        health = Result.healthy();
+        started = started || job.hasStarted();
+        health = started ? Result.healthy() : STARTING;
       }
     } catch (RuntimeException e) {
       if (!stopping) {
         report(e);
-        Thread.sleep(RETRY_DELAY.toMillis());
+        Thread.sleep(job.retryDelay().toMillis());
       }
     }
   }

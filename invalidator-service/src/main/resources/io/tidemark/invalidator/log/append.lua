@@ -15,7 +15,7 @@ local FIRST_CACHE = 13 -- from here on: the whole caches that the frame names
 local MAX_CACHES = 4096
 local RECORD_OVERHEAD = 24
 local KEPT_BEHIND_PURGE = 600e6 -- ten minutes, for instances that were cut off
-local SETTING_LAPSES = 3e6
+local SETTING_LAPSES, OUTAGE = 5e6, 1e6
 
 local previous, vouched, opened, lag, buckets, bytes, purged, trusted, caches, voided, swept =
   unpack(redis.call('HMGET', head, 'seq', 'vouched', 'opened', 'sourceLag', 'buckets', 'bytes',
@@ -23,15 +23,19 @@ local previous, vouched, opened, lag, buckets, bytes, purged, trusted, caches, v
 if not previous then redis.call('UNLINK', sources) end
 previous, vouched, lag = tonumber(previous or 0), tonumber(vouched or 0), tonumber(lag or 0)
 local found, packed = unpack(redis.call('HMGET', sources, 'checkpoint:' .. source, 'times'))
-local times = packed and cmsgpack.unpack(packed) or {vouched = {}, wanted = {}, lag = 0, buckets = 0}
+local times = packed and cmsgpack.unpack(packed)
+  or {vouched = {}, wanted = {}, lag = 0, buckets = 0, called = 0, clock = 0}
 
 local time = redis.call('TIME')
 local seq = math.max(time[1] * 1000000 + time[2], previous + 1, newest_seen + 1)
 
 -- Replicas disagree during a deploy. A setting stays for as long as one of them asks for it.
-for name in my_sources:gmatch('%S+') do times.wanted[name] = seq end
-if my_lag == lag then times.lag = seq end
-if my_buckets == buckets then times.buckets = seq end
+-- That is timed by a clock that stops while nobody calls, since then none of them could have asked.
+local now = times.clock + math.max(0, math.min(seq - times.called, OUTAGE))
+times.clock, times.called = now, seq
+for name in my_sources:gmatch('%S+') do times.wanted[name] = now end
+if my_lag == lag then times.lag = now end
+if my_buckets == buckets then times.buckets = now end
 if (found or '') ~= expected then
   if packed then redis.call('HSET', sources, 'times', cmsgpack.pack(times)) end
   return {0, previous, times.vouched[source] or 0, found or ''}
@@ -49,15 +53,15 @@ elseif #ARGV >= FIRST_CACHE and tonumber(caches) >= MAX_CACHES then
 end
 local voids_all = opening or result > 1
 if voids_all then opened = digits(seq) end
-if my_lag > lag or seq - times.lag > SETTING_LAPSES then lag, times.lag = my_lag, seq end
-if not buckets or seq - times.buckets > SETTING_LAPSES then
-  buckets, times.buckets, voided = my_buckets, seq, digits(seq)
+if my_lag > lag or now - times.lag > SETTING_LAPSES then lag, times.lag = my_lag, now end
+if not buckets or now - times.buckets > SETTING_LAPSES then
+  buckets, times.buckets, voided = my_buckets, now, digits(seq)
 end
 
 times.vouched[source] = math.max(times.vouched[source] or 0, vouch)
 local slowest, lapsed = math.huge, {}
 for name, at in pairs(times.wanted) do
-  if seq - at > SETTING_LAPSES then
+  if now - at > SETTING_LAPSES then
     times.wanted[name], times.vouched[name] = nil, nil
     lapsed[#lapsed + 1] = 'checkpoint:' .. name
   else

@@ -98,6 +98,11 @@ final class SimulatedSource {
         }
 
         @Override
+        public boolean isCurrent() {
+          return next == topic.size();
+        }
+
+        @Override
         public void wake() {}
 
         @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.Invalidation;
+import io.tidemark.protocol.Head;
 import io.tidemark.publisher.Delivery;
 import io.tidemark.publisher.InvalidationPublisher;
 import io.tidemark.publisher.PublishException;
@@ -95,8 +96,9 @@ class DeliveryIT extends Fixture {
         eu.publisher.deliver(Invalidation.builder().cache(name).build(), Until.purged(PATIENCE));
     sweep.awaitHeld();
     eu.awaitPurge();
-    assertThat(deliver(Until.applied(PATIENCE)).isComplete()).isTrue();
-    assertThat(delivery).isNotDone();
+    Head head = eu.head();
+    assertThat(head.cleared()).isLessThan(head.voided());
+    await().during(Duration.ofSeconds(1)).until(() -> !delivery.isDone());
     sweep.release();
 
     assertThat(delivery.join().isComplete()).isTrue();
@@ -162,6 +164,15 @@ class DeliveryIT extends Fixture {
                 assertThatThrownBy(publisher.deliver(event(), Until.applied(MOMENT))::join)
                     .hasCauseInstanceOf(PublishException.class)
                     .hasMessageContainingAll("is published", "no invalidator has created it"));
+  }
+
+  @Test
+  void timeRunsOutEvenWhileKafkaHoldsTheEvent() {
+    Region.kafka().freeze();
+    own(Region.kafka()::thaw);
+
+    assertThatThrownBy(eu.publisher.deliver(event(), Until.applied(MOMENT))::join)
+        .hasMessageContaining("has not acknowledged the event in time");
   }
 
   @Test

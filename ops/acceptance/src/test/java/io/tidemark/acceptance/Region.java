@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanCursor;
 import io.lettuce.core.SslOptions;
@@ -24,12 +22,11 @@ import io.tidemark.redis.RedisLogReader;
 import io.tidemark.redis.Replies;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.KafkaBroker;
+import io.tidemark.stack.Postgres;
 import io.tidemark.stack.RedisDeployment;
 import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,6 +47,7 @@ public final class Region implements AutoCloseable {
   private static final Map<Topology, Region> SHARED = new EnumMap<>(Topology.class);
   private static final Path ROOT = Path.of("target", "servers", "" + ProcessHandle.current().pid());
   private static KafkaBroker kafka;
+  private static Postgres postgres;
 
   static {
     Awaitility.setDefaultTimeout(30, SECONDS);
@@ -87,6 +85,13 @@ public final class Region implements AutoCloseable {
       kafka = KafkaBroker.start(newFolder());
     }
     return kafka;
+  }
+
+  public static synchronized Postgres postgres() {
+    if (postgres == null) {
+      postgres = Postgres.start(newFolder());
+    }
+    return postgres;
   }
 
   public static Path newFolder() {
@@ -174,14 +179,12 @@ public final class Region implements AutoCloseable {
   }
 
   public long counter(String name) {
-    try {
-      JsonNode metrics =
-          new ObjectMapper()
-              .readTree(URI.create(invalidator.adminUrl() + "/metrics").toURL().openStream());
-      return metrics.required("counters").required(name).required("count").asLong();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return invalidator
+        .getJson("/metrics")
+        .required("counters")
+        .required(name)
+        .required("count")
+        .asLong();
   }
 
   public String invalidatorLog() throws IOException {

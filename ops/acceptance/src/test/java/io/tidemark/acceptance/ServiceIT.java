@@ -1,6 +1,5 @@
 package io.tidemark.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,7 +14,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +31,6 @@ import org.junit.jupiter.api.Test;
 
 /** The invalidator as an operator meets it. */
 class ServiceIT extends Fixture {
-  private static final Path SERVICE = Path.of("../../invalidator-service");
 
   @Test
   void checkAcceptsTheShippedFileOnceItsVariablesAreSet() throws Exception {
@@ -220,16 +217,6 @@ class ServiceIT extends Fixture {
   }
 
   private static String check(Map<String, String> environment) throws Exception {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-jar",
-            SERVICE.resolve("target/tidemark-invalidator.jar").toString(),
-            "check",
-            SERVICE.resolve("invalidator.yml").toString());
-    command.environment().keySet().removeIf(name -> name.startsWith("TIDEMARK_"));
-    command.environment().putAll(environment);
-    Process process = command.redirectErrorStream(true).start();
-    return new String(process.getInputStream().readAllBytes(), UTF_8) + "exit " + process.waitFor();
+    return Command.run("check", Command.SERVICE.resolve("invalidator.yml"), environment);
   }
 }

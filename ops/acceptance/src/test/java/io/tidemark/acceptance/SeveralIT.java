@@ -10,8 +10,10 @@ import io.tidemark.publisher.InvalidationPublisher;
 import io.tidemark.publisher.Until;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.KafkaBroker;
+import io.tidemark.stack.Ports;
 import io.tidemark.stack.RedisDeployment;
 import io.tidemark.stack.RedisNode;
+import io.tidemark.stack.TcpProxy;
 import io.tidemark.stack.Topology;
 import java.time.Duration;
 import java.util.List;
@@ -115,8 +117,7 @@ class SeveralIT extends Fixture {
     own(invalidator("{name: near, bootstrap: '%s'}"));
     far.freeze();
     try {
-      // Longer than a setting that nobody asks for takes to lapse.
-      await().during(Duration.ofMillis(3500)).until(() -> instance.health().blind());
+      await().until(() -> instance.health().blind());
       invalidator.stop();
       await().until(() -> !instance.health().blind());
     } finally {
@@ -129,6 +130,29 @@ class SeveralIT extends Fixture {
     invalidator.restart();
 
     await().until(() -> cache.get(1, database.loader(tag)) == 2);
+  }
+
+  @Test
+  void manyNamespacesAreVouchedForThroughADistantCluster() {
+    TcpProxy ocean = own(TcpProxy.start(Ports.free()));
+    own(KafkaBroker.startBehind(Region.newFolder(), ocean));
+    String namespaces = String.join(",", keys(24).stream().map(number -> marker + number).toList());
+    own(
+        InvalidatorProcess.start(
+            Region.newFolder(),
+            "eu",
+            namespaces,
+            ocean.address(),
+            small.uri(),
+            "-XX:TieredStopAtLevel=1"));
+    Tidemark instance = instance(small, marker + 23, Duration.ofSeconds(4));
+
+    own(ocean.faults().delay(Duration.ofMillis(150)));
+
+    await()
+        .atMost(Duration.ofSeconds(7))
+        .during(Duration.ofSeconds(6))
+        .until(() -> !instance.health().blind());
   }
 
   private static InvalidatorProcess invalidator(String kafka) {

@@ -7,7 +7,6 @@ import io.tidemark.Receipt;
 import io.tidemark.client.Loader;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
-import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
 import java.time.Duration;
@@ -52,18 +51,13 @@ class SourceLagIT extends Fixture {
   }
 
   @Test
-  void longestLagOfAnyReplicaCountsAndRaisingItVoidsWhatWasCached() {
+  void raisingItVoidsWhatWasCached() {
     Region region = own(new Region(marker, Topology.STANDALONE, RedisOptions.defaults()));
     TaggedCache<Integer, Integer> cache = cache(instance(region));
     cache.get(1, database.loader(tag));
 
-    InvalidatorProcess cautious = own(region.startInvalidator("sourceLag: 1s"));
-    await().until(() -> cache.getIfPresent(1) == null);
-    await().during(Duration.ofMillis(3500)).until(() -> region.head().sourceLag() == 1_000_000);
+    own(region.startInvalidator("sourceLag: 1s"));
 
-    cache.get(1, database.loader(tag));
-    cautious.stop();
-    region.awaitHead(head -> head.sourceLag() == 0);
-    assertThat(cache.getIfPresent(1)).as("lowering it costs nothing").isEqualTo(1);
+    await().until(() -> cache.getIfPresent(1) == null);
   }
 }

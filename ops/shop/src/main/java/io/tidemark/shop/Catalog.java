@@ -11,7 +11,7 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.LongAdder;
 import javax.sql.DataSource;
 
-/** The shop's database, in plain JDBC with auto-commit. It knows nothing of Tidemark. */
+/** The shop's database, in plain JDBC. It knows nothing of Tidemark. */
 public final class Catalog {
   private final DataSource database;
   private final LongAdder queries = new LongAdder();
@@ -40,12 +40,27 @@ public final class Catalog {
     return queries.sum();
   }
 
-  void setListPrice(long productId, BigDecimal price) throws SQLException {
-    update("UPDATE product SET list_price = ? WHERE id = ?", price, productId);
+  /** Work that is committed whole or not at all. */
+  interface Transaction<T> { T run(Connection connection) throws SQLException; }
+
+  <T> T commit(Transaction<T> transaction) throws SQLException {
+    try (Connection connection = database.getConnection()) {
+      connection.setAutoCommit(false);
+      try {
+        T result = transaction.run(connection);
+        connection.commit();
+        return result;
+      } catch (SQLException | RuntimeException e) {
+        connection.rollback();
+        throw e;
+      }
+    }
   }
 
-  void setDiscount(long categoryId, int percent) throws SQLException {
-    update("UPDATE category SET discount_percent = ? WHERE id = ?", percent, categoryId);
+  void setListPrice(Connection connection, long productId, BigDecimal price) throws SQLException { update(connection, "UPDATE product SET list_price = ? WHERE id = ?", price, productId);
+  }
+
+  void setDiscount(Connection connection, long categoryId, int percent) throws SQLException { update(connection,"UPDATE category SET discount_percent = ? WHERE id = ?", percent, categoryId);
   }
 
   private List<Product> query(String sql, long id) throws SQLException {
@@ -68,9 +83,7 @@ public final class Catalog {
     }
   }
 
-  private void update(String sql, Object value, long id) throws SQLException {
-    try (Connection connection = database.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
+  private static void update(Connection connection, String sql, Object value, long id) throws SQLException { try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setObject(1, value);
       statement.setLong(2, id);
       if (statement.executeUpdate() == 0) {

@@ -1,8 +1,12 @@
 package io.tidemark.stack;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /** The source tree that this class was built in, where the servers' programs are. */
 final class Checkout {
@@ -21,6 +25,22 @@ final class Checkout {
       }
     }
     throw new StackException("tidemark-stack runs only inside a Tidemark checkout, not " + classes);
+  }
+
+  /** The path of a server's program, which is fetched first if this machine has none. */
+  static String provision(String server) {
+    String script = root().resolve("ops/stack/provision").toString();
+    String output = ChildProcess.run(List.of(script, server), Duration.ofMinutes(10));
+    return output.substring(output.lastIndexOf('\n') + 1);
+  }
+
+  /** The libraries that a module runs with. */
+  static String classpath(String module) {
+    try {
+      return Files.readString(built(module, "classpath"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A file in a module's {@code target} folder. */

@@ -40,10 +40,15 @@ final class ChildProcess {
 
   /** Starts a program with its output appended to {@code log}. */
   static ChildProcess start(String name, List<String> command, Path log) {
+    return start(name, command, Path.of("").toAbsolutePath(), log);
+  }
+
+  static ChildProcess start(String name, List<String> command, Path workingDir, Path log) {
     int logStart = Math.toIntExact(log.toFile().length());
     Process process =
         spawn(
             new ProcessBuilder(command)
+                .directory(workingDir.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(log.toFile())));
     Process guard = spawn(new ProcessBuilder("sh", "-c", GUARD, "guard", "" + process.pid()));

@@ -2,7 +2,9 @@ package io.tidemark.stack;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +27,8 @@ public final class Faults {
   private final List<String> swallowed = new CopyOnWriteArrayList<>();
   private final List<Partition> partitions = new CopyOnWriteArrayList<>();
   private final AtomicLong chunksStopped = new AtomicLong();
+
+  private volatile Duration delay = Duration.ZERO;
 
   private record Partition(Predicate<ProxiedConnection> cuts, CountDownLatch healed) {}
 
@@ -93,6 +97,12 @@ public final class Faults {
     };
   }
 
+  /** Holds back each chunk that a client sends, as a distant server's network would. */
+  public Fault delay(Duration time) {
+    delay = time;
+    return () -> delay = Duration.ZERO;
+  }
+
   /** How many chunks have been swallowed or have met a partition, to show that a fault took. */
   public long chunksStopped() {
     return chunksStopped.get();
@@ -115,6 +125,7 @@ public final class Faults {
   void beforeRequest(ProxiedConnection connection, RequestHistory sent)
       throws InterruptedException {
     swallowed.forEach(sent::contains);
+    NANOSECONDS.sleep(delay.toNanos());
     crossPartitions(connection);
     for (Trigger trigger : List.copyOf(triggers)) {
       if (sent.lastChunkContains(trigger.bytes()) && trigger.remaining().decrementAndGet() == 0) {

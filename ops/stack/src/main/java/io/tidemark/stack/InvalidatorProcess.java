@@ -1,17 +1,26 @@
 package io.tidemark.stack;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** The invalidator's jar, run as in production. It is ready when its health check passes. */
+/**
+ * The invalidator's jar, run as in production. It is ready when its health check passes. It keeps
+ * no ledger unless it is given that section.
+ */
 public final class InvalidatorProcess extends Server {
   private static final int HEALTH_TIMEOUT_MILLIS = 5_000;
   private static final String CONFIG =
@@ -23,6 +32,8 @@ public final class InvalidatorProcess extends Server {
         bootstrap: %s
       redis:
         uri: %s
+      ledger:
+        enabled: false
       tokens:
         - name: stack
           secret: %s
@@ -33,6 +44,16 @@ public final class InvalidatorProcess extends Server {
             bindHost: %s
             port: %s
       """;
+
+  /** Made on first use. */
+  private static final class Http {
+    static final HttpClient CLIENT =
+        HttpClient.newBuilder()
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .version(HttpClient.Version.HTTP_1_1)
+            .build();
+    static final ObjectMapper JSON = new ObjectMapper();
+  }
 
   private final int adminPort;
   private final String token = UUID.randomUUID().toString();
@@ -77,6 +98,25 @@ public final class InvalidatorProcess extends Server {
   /** The secret that the admin API accepts. */
   public String token() {
     return token;
+  }
+
+  /** A GET of the admin connector, with the token. */
+  public HttpResponse<String> get(String path) {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(adminUrl() + path))
+            .header("Authorization", "Bearer " + token)
+            .timeout(ChildProcess.PATIENCE)
+            .build();
+    return Http.CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  /** The same, for an answer that is JSON whatever its status. */
+  public JsonNode getJson(String path) {
+    try {
+      return Http.JSON.readTree(get(path).body());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Path configFile() {

@@ -167,16 +167,8 @@ public final class KafkaBroker extends Server {
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
                 "-cp",
-                classpath()));
+                Checkout.classpath("ops/broker")));
     command.addAll(List.of(classAndArguments));
     return command;
-  }
-
-  private static String classpath() {
-    try {
-      return Files.readString(Checkout.built("ops/broker", "classpath"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

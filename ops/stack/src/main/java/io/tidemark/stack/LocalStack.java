@@ -35,9 +35,17 @@ public final class LocalStack implements AutoCloseable {
     return start(dir, topology, RedisOptions.defaults(), step -> {});
   }
 
-  /** Starts the servers in parallel, and tells {@code progress} as each becomes ready. */
+  /**
+   * Starts the servers in parallel, and tells {@code progress} as each becomes ready.
+   *
+   * @param extras for the invalidators, as {@link InvalidatorProcess#start} takes them
+   */
   public static LocalStack start(
-      Path dir, Topology topology, RedisOptions options, Consumer<String> progress) {
+      Path dir,
+      Topology topology,
+      RedisOptions options,
+      Consumer<String> progress,
+      String... extras) {
     CompletableFuture<KafkaBroker> kafka =
         inBackground(
             () -> {
@@ -49,7 +57,8 @@ public final class LocalStack implements AutoCloseable {
         REGIONS.stream()
             .map(
                 name ->
-                    inBackground(() -> startRegion(dir, name, topology, options, kafka, progress)))
+                    inBackground(
+                        () -> startRegion(dir, name, topology, options, kafka, progress, extras)))
             .toList();
     try {
       return new LocalStack(kafka.join(), regions.stream().map(CompletableFuture::join).toList());
@@ -91,13 +100,15 @@ public final class LocalStack implements AutoCloseable {
       Topology topology,
       RedisOptions options,
       CompletableFuture<KafkaBroker> kafka,
-      Consumer<String> progress) {
+      Consumer<String> progress,
+      String... extras) {
     Path dir = stackDir.resolve(name);
     RedisDeployment redis = RedisDeployment.start(dir, topology, options);
     try {
       progress.accept(name + ": Redis is ready at " + redis.uri());
       InvalidatorProcess invalidator =
-          InvalidatorProcess.start(dir, name, NAMESPACE, kafka.join().bootstrap(), redis.uri());
+          InvalidatorProcess.start(
+              dir, name, NAMESPACE, kafka.join().bootstrap(), redis.uri(), extras);
       progress.accept(name + ": the invalidator is ready at " + invalidator.adminUrl());
       return new Region(name, redis, invalidator);
     } catch (RuntimeException e) {

@@ -17,7 +17,7 @@ public final class RedisDeployment implements AutoCloseable {
   private final Path dir;
   private final Topology topology;
   private final RedisOptions options;
-  private final String program = RedisNode.provision();
+  private final String program = Checkout.provision("redis");
   private final List<RedisNode> nodes = new ArrayList<>();
   private final List<RedisNode> sentinels = new ArrayList<>();
   private final List<TcpProxy> proxies = new ArrayList<>();

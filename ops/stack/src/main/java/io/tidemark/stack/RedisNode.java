@@ -13,7 +13,6 @@ public final class RedisNode extends Server {
   public static final String USER = "stack";
 
   private static final Duration COMMAND_LIMIT = Duration.ofSeconds(30);
-  private static final Duration PROVISION_LIMIT = Duration.ofMinutes(10);
 
   private final String program;
   private final int port;
@@ -24,13 +23,6 @@ public final class RedisNode extends Server {
     this.program = program;
     this.port = port;
     this.sentinel = sentinel;
-  }
-
-  /** The path of the server program, which is fetched first if this machine has none. */
-  static String provision() {
-    String script = Checkout.root().resolve("ops/stack/provision").toString();
-    String output = ChildProcess.run(List.of(script, "redis"), PROVISION_LIMIT);
-    return output.substring(output.lastIndexOf('\n') + 1);
   }
 
   /** The node's own port, never a proxy's. */

@@ -30,6 +30,11 @@ public abstract class Server implements AutoCloseable {
 
   abstract boolean isReady();
 
+  /** Ends the process for good. */
+  void end() {
+    kill();
+  }
+
   /** The id of the current process, or of the last one if it has ended. */
   public final long pid() {
     return process().pid();
@@ -119,7 +124,7 @@ public abstract class Server implements AutoCloseable {
     if (process != null) {
       kill();
     }
-    ChildProcess started = ChildProcess.start(name, command, log);
+    ChildProcess started = ChildProcess.start(name, command, data, log);
     process = started;
     return started;
   }
@@ -145,7 +150,7 @@ public abstract class Server implements AutoCloseable {
   private synchronized void discard() {
     closed = true;
     if (process != null) {
-      kill();
+      end();
     }
     Folders.delete(data);
   }

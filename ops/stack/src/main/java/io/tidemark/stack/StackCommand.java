@@ -41,7 +41,11 @@ public final class StackCommand {
       System.out.println("Starting Kafka and two regions, with logs in " + dir);
       try (LocalStack stack =
           LocalStack.start(
-              dir, topology, RedisOptions.defaults(), step -> System.out.println("  " + step))) {
+              dir,
+              topology,
+              RedisOptions.defaults(),
+              step -> System.out.println("  " + step),
+              "ledger: {}")) {
         // A temporary file is readable by its owner alone, as one with tokens should be.
         Path draft = Files.createTempFile(dir, "stack", ".tmp");
         Files.writeString(draft, describe(stack).toPrettyString() + "\n");

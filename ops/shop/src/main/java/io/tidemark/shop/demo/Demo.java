@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import org.slf4j.LoggerFactory;
 
-/** Starts two regions, plays both scenes, and exits with 1 if any reader is stale. */
+/** Starts two regions, plays the scenes, and exits with 1 if any reader is stale. */
 public final class Demo {
   private Demo() {}
 
@@ -39,15 +39,15 @@ public final class Demo {
     System.out.printf(
         "Starting Kafka and two regions, each with Redis (%s), an invalidator and two readers%n",
         arguments.topology().name().toLowerCase(Locale.ROOT));
-    try (LocalStack stack =
+    try (ShopDatabase database = new ShopDatabase(); LocalStack stack =
             LocalStack.start(
                 dir,
                 arguments.topology(),
                 RedisOptions.defaults(),
-                step -> System.out.println("  " + step));
-        Shop shop = new Shop(stack)) {
+                step -> System.out.println("  " + step), database.outboxSection());
+        Shop shop = new Shop(stack, database.pool)) {
       PriceChange.play(shop);
-      Sale.play(shop, stack);
+      Sale.play(shop, stack); Crash.play(shop);
     }
   }
 }

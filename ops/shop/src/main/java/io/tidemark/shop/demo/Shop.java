@@ -1,5 +1,6 @@
 package io.tidemark.shop.demo;
 
+import javax.sql.DataSource;
 import io.tidemark.shop.Catalog;
 import io.tidemark.shop.ReadService;
 import io.tidemark.shop.WriteService;
@@ -27,16 +28,11 @@ final class Shop implements AutoCloseable {
   final WriteService writer;
   final List<Reader> readers = new ArrayList<>();
 
-  private final JdbcConnectionPool database = JdbcConnectionPool.create("jdbc:h2:mem:shop", "", "");
+  
 
   record Reader(String name, LocalStack.Region region, ReadService service) {}
 
-  Shop(LocalStack stack) throws SQLException {
-    database.setMaxConnections(64);
-    try (Connection connection = database.getConnection();
-        Statement statement = connection.createStatement()) {
-      statement.execute("RUNSCRIPT FROM 'classpath:/io/tidemark/shop/catalog.sql'");
-    }
+  Shop(LocalStack stack, DataSource database) {
     catalog = new Catalog(database);
     writer = new WriteService(catalog, stack.kafka().bootstrap(), stack.namespace());
     for (LocalStack.Region region : stack.regions()) {
@@ -51,6 +47,6 @@ final class Shop implements AutoCloseable {
   public void close() {
     readers.forEach(reader -> reader.service().close());
     writer.close();
-    database.dispose();
+    
   }
 }

@@ -1,0 +1,12 @@
+/**
+ * Turning Debezium's change records into events.
+ *
+ * <p>A target is filled in from the old row and from the new. Whenever a value is missing or could
+ * be read in two ways, the target is {@linkplain io.tidemark.invalidator.cdc.UnknownValueException
+ * unknown}, and a wider one is invalidated in its place: that costs hits, where a guess could leave
+ * stale data.
+ */
+@NullMarked
+package io.tidemark.invalidator.cdc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package io.tidemark.invalidator.ledger;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.dropwizard.util.Duration;
+import io.dropwizard.validation.DurationRange;
+import io.tidemark.invalidator.sql.DatabaseSettings;
+import jakarta.validation.constraints.NotNull;
+
+/** The {@code ledger} section of the configuration. */
+public final class LedgerSettings extends DatabaseSettings {
+  @JsonProperty private boolean enabled = true;
+
+  @JsonProperty
+  @NotNull
+  @DurationRange(min = 1, max = 3650 * 86_400, unit = SECONDS)
+  private Duration retention = Duration.days(7);
+
+  /** With "async", an interrupt at shutdown does not close the file under H2. */
+  public LedgerSettings() {
+    super("jdbc:h2:async:./tidemark-ledger");
+  }
+
+  public boolean enabled() {
+    return enabled;
+  }
+
+  public java.time.Duration retention() {
+    return retention.toJavaDuration();
+  }
+}
