@@ -8,6 +8,7 @@ import io.tidemark.Target;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.stack.Debezium;
 import io.tidemark.stack.RedisOptions;
+import io.tidemark.stack.Sql;
 import io.tidemark.stack.Topology;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +41,8 @@ class CdcIT extends Fixture {
 
   @BeforeAll
   static void start() throws Exception {
-    shop = Sql.newDatabase("shop");
-    plain = Sql.newDatabase("plain");
+    shop = Region.postgres().createDatabase("shop");
+    plain = Region.postgres().createDatabase("plain");
     for (Sql each : List.of(shop, plain)) {
       each.run(
           "CREATE TABLE product (id bigint PRIMARY KEY, category_id bigint NOT NULL DEFAULT 3, name text NOT NULL DEFAULT 'x')");

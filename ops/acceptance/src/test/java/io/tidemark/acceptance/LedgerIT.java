@@ -33,7 +33,10 @@ class LedgerIT extends Fixture {
 
   @BeforeParameterizedClassInvocation
   static void start(String engine) {
-    String url = engine.equals("h2") ? "" : ", url: '" + Sql.newDatabase("ledger").url() + "'";
+    String url =
+        engine.equals("h2")
+            ? ""
+            : ", url: '" + Region.postgres().createDatabase("ledger").url() + "'";
     region =
         new Region(
             "ledger-" + engine,

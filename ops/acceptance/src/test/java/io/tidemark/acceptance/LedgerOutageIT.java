@@ -7,6 +7,7 @@ import io.tidemark.Receipt;
 import io.tidemark.client.Tidemark;
 import io.tidemark.stack.Hold;
 import io.tidemark.stack.RedisOptions;
+import io.tidemark.stack.Sql;
 import io.tidemark.stack.TcpProxy;
 import io.tidemark.stack.Topology;
 import java.util.List;
@@ -27,7 +28,7 @@ class LedgerOutageIT extends Fixture {
 
   @BeforeAll
   static void start() {
-    ledger = Sql.newDatabase("ledger_outage");
+    ledger = Region.postgres().createDatabase("ledger_outage");
     proxy = TcpProxy.start(Region.postgres().port());
     region = new Region("ledger-outage", Topology.STANDALONE, RedisOptions.defaults(), section());
     search = new Search(region.invalidator, region.namespace);

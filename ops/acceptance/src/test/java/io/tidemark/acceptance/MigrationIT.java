@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.stack.InvalidatorProcess;
+import io.tidemark.stack.Sql;
 import io.tidemark.stack.Topology;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The {@code migrate} command, beside an application's own Flyway. */
 class MigrationIT extends Fixture {
-  private final Sql app = Sql.newDatabase(marker);
+  private final Sql app = Region.postgres().createDatabase(marker);
 
   @TempDir Path dir;
 

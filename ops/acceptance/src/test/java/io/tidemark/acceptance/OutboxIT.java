@@ -15,6 +15,7 @@ import io.tidemark.publisher.Outbox;
 import io.tidemark.stack.Hold;
 import io.tidemark.stack.Postgres;
 import io.tidemark.stack.RedisOptions;
+import io.tidemark.stack.Sql;
 import io.tidemark.stack.TcpProxy;
 import io.tidemark.stack.Topology;
 import java.sql.Connection;
@@ -42,7 +43,7 @@ class OutboxIT extends Fixture {
   /** The poll is at its slowest, and Kafka's limit on a record is below ours. */
   @BeforeAll
   static void start() throws Exception {
-    app = Sql.newDatabase("outbox");
+    app = Region.postgres().createDatabase("outbox");
     proxy = TcpProxy.start(Region.postgres().port());
     try (Admin admin = Kafka.admin()) {
       admin

@@ -4,6 +4,8 @@ import io.tidemark.bench.contender.Servers;
 import io.tidemark.bench.report.Report;
 import io.tidemark.bench.report.Result;
 import io.tidemark.bench.scenario.L1Hit;
+import io.tidemark.bench.scenario.LedgerRecording;
+import io.tidemark.bench.scenario.OutboxRelay;
 import io.tidemark.bench.scenario.Scenario;
 import io.tidemark.bench.scenario.Stampede;
 import io.tidemark.bench.scenario.TagUnreadable;
@@ -19,7 +21,12 @@ import java.util.List;
  */
 public final class Bench {
   private static final List<Scenario> SCENARIOS =
-      List.of(new L1Hit(), new Stampede(), new TagUnreadable(1_000_000));
+      List.of(
+          new L1Hit(),
+          new Stampede(),
+          new TagUnreadable(1_000_000),
+          new OutboxRelay(),
+          new LedgerRecording(5_000_000));
 
   private Bench() {}
 

@@ -41,7 +41,9 @@ public final class Catalog {
   }
 
   /** Work that is committed whole or not at all. */
-  interface Transaction<T> { T run(Connection connection) throws SQLException; }
+  interface Transaction<T> {
+    T run(Connection connection) throws SQLException;
+  }
 
   <T> T commit(Transaction<T> transaction) throws SQLException {
     try (Connection connection = database.getConnection()) {
@@ -57,10 +59,13 @@ public final class Catalog {
     }
   }
 
-  void setListPrice(Connection connection, long productId, BigDecimal price) throws SQLException { update(connection, "UPDATE product SET list_price = ? WHERE id = ?", price, productId);
+  void setListPrice(Connection connection, long productId, BigDecimal price) throws SQLException {
+    update(connection, "UPDATE product SET list_price = ? WHERE id = ?", price, productId);
   }
 
-  void setDiscount(Connection connection, long categoryId, int percent) throws SQLException { update(connection,"UPDATE category SET discount_percent = ? WHERE id = ?", percent, categoryId);
+  void setDiscount(Connection connection, long categoryId, int percent) throws SQLException {
+    update(
+        connection, "UPDATE category SET discount_percent = ? WHERE id = ?", percent, categoryId);
   }
 
   private List<Product> query(String sql, long id) throws SQLException {
@@ -83,7 +88,9 @@ public final class Catalog {
     }
   }
 
-  private static void update(Connection connection, String sql, Object value, long id) throws SQLException { try (PreparedStatement statement = connection.prepareStatement(sql)) {
+  private static void update(Connection connection, String sql, Object value, long id)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setObject(1, value);
       statement.setLong(2, id);
       if (statement.executeUpdate() == 0) {

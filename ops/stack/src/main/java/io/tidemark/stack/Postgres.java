@@ -53,12 +53,12 @@ public final class Postgres extends Server {
     return password;
   }
 
-  /** Creates a database, and returns its JDBC URL, with the credentials in it. */
-  public String createDatabase(String name) {
+  /** Its URL has the credentials in it. */
+  public Sql createDatabase(String name) {
     try (Connection connection = DriverManager.getConnection(url("postgres"));
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE DATABASE " + statement.enquoteIdentifier(name, true));
-      return url(name);
+      return new Sql(url(name));
     } catch (SQLException e) {
       throw new StackException("cannot create the database " + name + ": " + e, e);
     }

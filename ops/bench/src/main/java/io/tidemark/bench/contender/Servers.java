@@ -2,7 +2,9 @@ package io.tidemark.bench.contender;
 
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.KafkaBroker;
+import io.tidemark.stack.Postgres;
 import io.tidemark.stack.RedisDeployment;
+import io.tidemark.stack.Sql;
 import io.tidemark.stack.Topology;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -10,14 +12,16 @@ import java.util.Deque;
 
 /** One region of Tidemark, and a second Redis so that a peer's keys never mix with ours. */
 public final class Servers implements AutoCloseable {
-  static final String NAMESPACE = "bench";
+  public static final String NAMESPACE = "bench";
 
   private final Deque<Runnable> stops = new ArrayDeque<>();
+  private final Path dir;
   private final KafkaBroker kafka;
   private final RedisDeployment ours;
   private final RedisDeployment theirs;
 
   private Servers(Path dir) {
+    this.dir = dir;
     try {
       kafka = KafkaBroker.start(dir);
       stops.push(kafka::close);
@@ -35,6 +39,24 @@ public final class Servers implements AutoCloseable {
 
   public static Servers start(Path dir) {
     return new Servers(dir);
+  }
+
+  /** Starts PostgreSQL, with its default durability. */
+  public Sql startDatabase() {
+    Postgres postgres = Postgres.start(dir);
+    stops.push(postgres::close);
+    return postgres.createDatabase("bench");
+  }
+
+  /**
+   * Starts a second region's invalidator, on the peers' Redis, with one more section of
+   * configuration.
+   */
+  public InvalidatorProcess startOtherRegion(String namespace, String section) {
+    InvalidatorProcess invalidator =
+        InvalidatorProcess.start(dir, "other", namespace, kafka(), peerRedis(), section);
+    stops.push(invalidator::close);
+    return invalidator;
   }
 
   public String kafka() {

@@ -1,6 +1,7 @@
 package io.tidemark.chaos.scenario;
 
 import io.tidemark.chaos.world.Setup;
+import io.tidemark.chaos.world.Store;
 import io.tidemark.chaos.world.World;
 import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
@@ -36,6 +37,10 @@ public final class Scenarios {
           new Scenario("client-pause", new Setup(), NetworkFaults::pauseClient),
           new Scenario("region-cut", new Setup().proxied(), NetworkFaults::cutRegion),
           new Scenario("replica-lag", new Setup().lag(REPLICA_LAG, REPLICA_LAG), Scenarios::lag),
+          new Scenario("outbox-crash", relayed(Store.Use.OUTBOX), DatabaseFaults::crashOutbox),
+          new Scenario(
+              "database-down", new Setup().store(Store.Use.LEDGER), DatabaseFaults::takeLedgerDown),
+          new Scenario("cdc", relayed(Store.Use.CDC), DatabaseFaults::crashCdc),
           new Scenario("mixed", new Setup().proxied().twoInvalidators(), Mixed::run));
 
   /** Those that run only when named. */
@@ -52,6 +57,10 @@ public final class Scenarios {
           new Scenario("soak", Soak.setup(), Soak::run));
 
   private Scenarios() {}
+
+  private static Setup relayed(Store.Use use) {
+    return new Setup().twoInvalidators().store(use).writePath(DatabaseFaults::sqlWrites);
+  }
 
   private static Setup sentinel() {
     return new Setup().redis(Topology.SENTINEL, RedisOptions.defaults()).proxied();

@@ -37,6 +37,10 @@ public final class Writer implements AutoCloseable {
     running = CompletableFuture.runAsync(this::run, task -> new Thread(task, "writer").start());
   }
 
+  public WritePath path() {
+    return path;
+  }
+
   public int latestVersion() {
     return version;
   }

@@ -9,6 +9,7 @@ import io.tidemark.stack.Topology;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scenario starts from. Faults strike the region {@code eu}, so the Redis and the count of
@@ -25,6 +26,7 @@ public final class Setup {
   Duration replicaLag = Duration.ZERO;
   Duration sourceLag = Duration.ZERO;
   boolean busy = true;
+  Store.@Nullable Use store;
   Function<World, WritePath> writePath =
       world -> new PublishAfterCommit(world.kafka().bootstrap(), world.namespace().name());
 
@@ -64,6 +66,12 @@ public final class Setup {
   /** Leaves out the usual readers and writer, for a scenario that brings its own load. */
   public Setup idle() {
     busy = false;
+    return this;
+  }
+
+  /** Adds PostgreSQL, for {@code eu}'s invalidators. */
+  public Setup store(Store.Use use) {
+    store = use;
     return this;
   }
 

@@ -1,5 +1,7 @@
 package io.tidemark.chaos.world;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.Namespace;
 import io.tidemark.chaos.history.History;
 import io.tidemark.chaos.history.Journal;
@@ -46,6 +48,8 @@ public final class World implements AutoCloseable {
   private final Namespace namespace;
   private final long seed;
   private final @Nullable Duration length;
+  private final Path dir;
+  private final @Nullable Store store;
   private final Region eu;
   private final Region us;
   private final Writer writer;
@@ -59,21 +63,22 @@ public final class World implements AutoCloseable {
     this.setup = setup;
     this.namespace = new Namespace(name);
     this.seed = seed;
-    Path dir = lab.dir.resolve(name);
+    this.dir = lab.dir.resolve(name);
     try {
       createTopic();
+      store = setup.store == null ? null : new Store(setup.store, dir, lab, owner);
       us =
           new Region(
               owner.own(RedisDeployment.start(dir.resolve("us"), Topology.STANDALONE)),
               lab.readers.subList(2, 3),
               owner);
-      startInvalidators(dir, "us", us, 1, lab.kafka.bootstrap());
+      startInvalidators("us", us, 1, lab.kafka.bootstrap(), null);
       eu =
           new Region(
               owner.own(RedisDeployment.start(dir.resolve("eu"), setup.topology, setup.redis)),
               lab.readers.subList(0, 2),
               owner);
-      startInvalidators(dir, "eu", eu, setup.invalidators, lab.euToKafka.address());
+      startInvalidators("eu", eu, setup.invalidators, lab.euToKafka.address(), store);
       Path database = dir.resolve("database");
       owner.own(database.toFile()::delete);
       writer = owner.own(new Writer(new Database(database), setup.writePath.apply(this), seed));
@@ -95,9 +100,13 @@ public final class World implements AutoCloseable {
     lab.admin.createTopics(List.of(topic)).all().toCompletionStage().toCompletableFuture().join();
   }
 
-  private void startInvalidators(Path dir, String name, Region region, int count, String kafka) {
+  private void startInvalidators(
+      String name, Region region, int count, String kafka, @Nullable Store database) {
     List<String> options = new ArrayList<>(setup.invalidatorOptions);
     options.add("-Ddw.sourceLag=" + setup.sourceLag.toMillis() + "ms");
+    if (database != null) {
+      options.add(database.section());
+    }
     for (int side = 0; side < count && setup.subject == Subject.TIDEMARK; side++) {
       region.invalidators.add(
           owner.own(
@@ -152,6 +161,14 @@ public final class World implements AutoCloseable {
 
   public Namespace namespace() {
     return namespace;
+  }
+
+  public Path dir() {
+    return dir;
+  }
+
+  public Store store() {
+    return requireNonNull(store, "this scenario has no database");
   }
 
   public long seed() {

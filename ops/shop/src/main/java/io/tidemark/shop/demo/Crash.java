@@ -12,7 +12,8 @@ final class Crash {
   private Crash() {}
 
   static void play(Shop shop) throws Exception {
-    System.out.printf("%n3. The writer commits a price and never reaches Kafka: an invalidator relays its outbox row%n%n");
+    System.out.printf(
+        "%n3. The writer commits a price and never reaches Kafka: an invalidator relays its outbox row%n%n");
     Change.watch(shop, service -> service.productPage(Shop.TEAPOT));
     BigDecimal before = shop.catalog.product(Shop.TEAPOT).price();
     Stopwatch sinceWrite = Stopwatch.start();
@@ -23,7 +24,7 @@ final class Crash {
         Parallel.map(
             shop.readers,
             reader -> {
-              while (!reader.service().productPage(Shop.TEAPOT).price().equals(after)) {
+              while (reader.service().productPage(Shop.TEAPOT).price().compareTo(after) != 0) {
                 if (sinceWrite.elapsed().compareTo(PATIENCE) > 0) {
                   throw new DemoFailure("stale data on " + reader.name());
                 }
@@ -33,7 +34,8 @@ final class Crash {
             });
     System.out.printf(ROW, "reader", "product page", "fresh after");
     for (int i = 0; i < took.size(); i++) {
-      System.out.printf(ROW, shop.readers.get(i).name(), before + " -> " + after, Stopwatch.format(took.get(i)));
+      System.out.printf(
+          ROW, shop.readers.get(i).name(), before + " -> " + after, Stopwatch.format(took.get(i)));
     }
   }
 }

@@ -39,15 +39,18 @@ public final class Demo {
     System.out.printf(
         "Starting Kafka and two regions, each with Redis (%s), an invalidator and two readers%n",
         arguments.topology().name().toLowerCase(Locale.ROOT));
-    try (ShopDatabase database = new ShopDatabase(); LocalStack stack =
+    try (ShopDatabase database = new ShopDatabase();
+        LocalStack stack =
             LocalStack.start(
                 dir,
                 arguments.topology(),
                 RedisOptions.defaults(),
-                step -> System.out.println("  " + step), database.outboxSection());
+                step -> System.out.println("  " + step),
+                database.outboxSection());
         Shop shop = new Shop(stack, database.pool)) {
       PriceChange.play(shop);
-      Sale.play(shop, stack); Crash.play(shop);
+      Sale.play(shop, stack);
+      Crash.play(shop);
     }
   }
 }

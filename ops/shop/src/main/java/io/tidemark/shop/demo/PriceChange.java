@@ -53,7 +53,8 @@ final class PriceChange {
   private static List<Outcome<Pages>> changePrice(Shop shop, BigDecimal price) throws Exception {
     Change<Pages> change = Change.watch(shop, PriceChange::read);
     Stopwatch sinceWrite = Stopwatch.start();
-    return change.follow(shop.writer.receiptFor(shop.writer.changePrice(Shop.TEAPOT, price)), sinceWrite);
+    return change.follow(
+        shop.writer.receiptFor(shop.writer.changePrice(Shop.TEAPOT, price)), sinceWrite);
   }
 
   private static Pages read(ReadService service) throws SQLException {

@@ -41,7 +41,9 @@ final class Sale {
       Change<List<Product>> change = Change.watch(shop, Sale::sample);
       Stopwatch sinceWrite = Stopwatch.start();
       var outcomes =
-          change.follow(shop.writer.receiptFor(shop.writer.startSale(Shop.KITCHEN, DISCOUNT_PERCENT)), sinceWrite);
+          change.follow(
+              shop.writer.receiptFor(shop.writer.startSale(Shop.KITCHEN, DISCOUNT_PERCENT)),
+              sinceWrite);
       List<Product> inDatabase = sampleOf(shop.catalog::product);
       printReaders(outcomes, inDatabase);
       Change.requireFresh(outcomes, inDatabase);

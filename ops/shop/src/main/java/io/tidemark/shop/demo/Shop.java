@@ -1,16 +1,12 @@
 package io.tidemark.shop.demo;
 
-import javax.sql.DataSource;
 import io.tidemark.shop.Catalog;
 import io.tidemark.shop.ReadService;
 import io.tidemark.shop.WriteService;
 import io.tidemark.stack.LocalStack;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.h2.jdbcx.JdbcConnectionPool;
+import javax.sql.DataSource;
 
 /**
  * The shop as deployed: one database, one write service, and two read services in each region. They
@@ -27,8 +23,6 @@ final class Shop implements AutoCloseable {
   final Catalog catalog;
   final WriteService writer;
   final List<Reader> readers = new ArrayList<>();
-
-  
 
   record Reader(String name, LocalStack.Region region, ReadService service) {}
 
@@ -47,6 +41,5 @@ final class Shop implements AutoCloseable {
   public void close() {
     readers.forEach(reader -> reader.service().close());
     writer.close();
-    
   }
 }

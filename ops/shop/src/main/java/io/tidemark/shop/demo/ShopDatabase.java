@@ -27,7 +27,8 @@ final class ShopDatabase implements AutoCloseable {
 
   /** The invalidators' configuration. They create the outbox's table. */
   String outboxSection() {
-    return "outbox: {url: 'jdbc:h2:tcp://127.0.0.1:%d/mem:shop', user: shop, password: '%s', pollInterval: 20ms}".formatted(server.getPort(), password);
+    return "outbox: {url: 'jdbc:h2:tcp://127.0.0.1:%d/mem:shop', user: shop, password: '%s', pollInterval: 20ms}"
+        .formatted(server.getPort(), password);
   }
 
   @Override

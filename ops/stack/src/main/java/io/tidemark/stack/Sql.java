@@ -1,6 +1,5 @@
-package io.tidemark.acceptance;
+package io.tidemark.stack;
 
-import io.tidemark.stack.TcpProxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -10,19 +9,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A database, as an application or an operator uses it. */
-record Sql(String url) {
-  static Sql newDatabase(String name) {
-    return new Sql(Region.postgres().createDatabase(name));
-  }
+public record Sql(String url) {
 
-  Connection begin() throws SQLException {
+  public Connection begin() throws SQLException {
     Connection connection = DriverManager.getConnection(url);
     connection.setAutoCommit(false);
     return connection;
   }
 
   /** Returns the first column of its rows, if it has any. */
-  List<String> run(String sql) {
+  public List<String> run(String sql) {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       List<String> column = new ArrayList<>();
@@ -37,12 +33,12 @@ record Sql(String url) {
     }
   }
 
-  long count(String table) {
+  public long count(String table) {
     return Long.parseLong(run("SELECT count(*) FROM " + table).get(0));
   }
 
   /** The same database, through a proxy. */
-  String through(TcpProxy proxy) {
+  public String through(TcpProxy proxy) {
     return url.replaceFirst("//[^/]+", "//" + proxy.address());
   }
 }
