@@ -69,7 +69,10 @@ final class ConfigurationReader extends YamlConfigurationFactory<InvalidatorConf
     } catch (JsonProcessingException e) {
       throw new Mistake(file, locate(e));
     } catch (UndefinedEnvironmentVariableException e) {
-      throw new Mistake(file, String.valueOf(e.getMessage()).replaceFirst(";.*", ""));
+      throw new Mistake(
+          file,
+          String.valueOf(e.getMessage()).replaceFirst(" *[;(].*", "")
+              + ": ${...} is an environment variable");
     }
   }
 
@@ -85,6 +88,14 @@ final class ConfigurationReader extends YamlConfigurationFactory<InvalidatorConf
       }
     }
     substitute(root);
+    for (JsonNode section : root.path("cdc").findValues("otherwise")) {
+      if (section
+          .valueStream()
+          .anyMatch(value -> value.isTextual() && value.textValue().contains(","))) {
+        throw new Mistake(
+            file, "cdc.otherwise has a comma in one name; write a list, as in [a, b]");
+      }
+    }
     // A variable cannot hold a list in any other way.
     for (JsonNode parent : root.findParents("namespaces")) {
       if (parent instanceof ObjectNode section) {

@@ -6,6 +6,7 @@ import io.dropwizard.core.Application;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.tidemark.invalidator.admin.Connectors;
+import io.tidemark.invalidator.admin.ReadyServlet;
 import io.tidemark.invalidator.admin.TokenFilter;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
@@ -41,6 +42,10 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
         .admin()
         .addFilter("tokens", new TokenFilter(configuration.tokens()))
         .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+    environment
+        .admin()
+        .addServlet("ready", new ReadyServlet(environment.healthChecks()))
+        .addMapping(ReadyServlet.PATH);
     Parts parts = new Parts(environment);
 
     new Pipelines(configuration, parts).install();

@@ -96,6 +96,13 @@ public final class InvalidatorConfiguration extends Configuration {
     if (!cdc.stream().allMatch(one -> picksOne(one.namespace(), namespaces))) {
       violations.addViolation("cdc", "needs namespace to be one of the namespaces");
     }
+    if (cdc.stream()
+        .anyMatch(
+            one ->
+                namespaces.stream().anyMatch(name -> ("tidemark." + name).equals(one.topic())))) {
+      violations.addViolation(
+          "cdc", "must map Debezium's topics, and not one that it publishes to");
+    }
     // They would share a consumer group, and each see only some of the changes.
     if (repeats(
         cdc.stream()

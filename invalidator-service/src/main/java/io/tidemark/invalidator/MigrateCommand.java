@@ -6,6 +6,10 @@ import io.dropwizard.core.setup.Bootstrap;
 import io.tidemark.invalidator.sql.Database;
 import io.tidemark.invalidator.sql.Schema;
 import io.tidemark.redis.Replies;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import net.sourceforge.argparse4j.inf.Namespace;
 
 /** Migrates ahead of a deploy, perhaps as a user with more rights than the service has. */
@@ -20,19 +24,27 @@ final class MigrateCommand extends ConfiguredCommand<InvalidatorConfiguration> {
       Namespace arguments,
       InvalidatorConfiguration configuration) {
     InvalidatorApplication.quietenClients();
+    Map<String, Database> databases = new LinkedHashMap<>();
     if (configuration.ledger().enabled()) {
-      migrate("The ledger", new Database(configuration.ledger(), Schema.LEDGER));
+      databases.put("The ledger", new Database(configuration.ledger(), Schema.LEDGER));
     }
     configuration
         .outbox()
-        .forEach(outbox -> migrate("Outbox " + outbox.name(), new Database(outbox, Schema.OUTBOX)));
-  }
-
-  private static void migrate(String what, Database database) {
-    try {
-      System.out.printf("%s is up to date. Migrations applied: %d%n", what, database.migrate());
-    } catch (RuntimeException e) {
-      throw new IllegalStateException(what + " was not migrated: " + Replies.describe(e));
+        .forEach(
+            outbox ->
+                databases.put("Outbox " + outbox.name(), new Database(outbox, Schema.OUTBOX)));
+    List<String> failures = new ArrayList<>();
+    databases.forEach(
+        (what, database) -> {
+          try {
+            System.out.printf(
+                "%s is up to date. Migrations applied: %d%n", what, database.migrate());
+          } catch (RuntimeException e) {
+            failures.add(what + " was not migrated: " + Replies.describe(e));
+          }
+        });
+    if (!failures.isEmpty()) {
+      throw new IllegalStateException(String.join("\n", failures));
     }
   }
 

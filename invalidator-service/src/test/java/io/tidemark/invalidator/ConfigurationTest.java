@@ -50,6 +50,9 @@ class ConfigurationTest {
           region: eu      | cdc: {topic: t, tags: "a:{id"}             | has a brace that encloses no column
           region: eu      | cdc: {topic: t, keys: {cache: c, key: "{id:float}"}} | "float" is not one of text
           region: eu      | cdc: {topic: t, keys: {cache: c}}          | needs a cache and a key
+          region: eu      | ledger: {url: "jdbc:h2:x;PASSWORD=hunter2"} | settings of their own
+          region: eu      | cdc: {topic: tidemark.shop, tags: a}       | not one that it publishes to
+          region: eu      | cdc: {topic: t, tags: a, otherwise: {caches: "a, b"}} | write a list
           region: eu      | cdc: {topic: t}                            | it needs from 1 to 50
           region: eu      | cdc: [{topic: t, tags: a}, {topic: t, tags: b}] | maps a topic twice
           {bootstrap: "kafka:9092"} | [{bootstrap: "a:1"}, {bootstrap: "b:1"}] | a different name for each cluster

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 record QueryParameters(Map<String, String[]> given) {
   private static final List<String> KNOWN =
       List.of("tag", "cache", "key", "id", "source", "malformed", "from", "to", "after", "limit");
+  private static final String TIME_FORM =
+      "must be a time with its zone, such as 2030-01-31T12:00:00Z";
   private static final int DEFAULT_LIMIT = 50;
 
   Query toQuery(Namespace namespace) {
@@ -90,12 +92,14 @@ record QueryParameters(Map<String, String[]> given) {
   }
 
   private static Instant time(String text) {
+    if (!text.matches("[1-9]\\d{3}-.*")) {
+      throw new IllegalArgumentException(TIME_FORM);
+    }
     try {
       // An offset's plus sign, typed into a URL, arrives as a space.
       return OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
     } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          "must be a time with its zone, such as 2030-01-31T12:00:00Z", e);
+      throw new IllegalArgumentException(TIME_FORM, e);
     }
   }
 }

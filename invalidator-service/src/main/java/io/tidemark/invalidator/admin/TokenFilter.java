@@ -17,7 +17,8 @@ import java.util.Set;
 
 /** Asks for a bearer token everywhere but where probes and scrapers go. */
 public record TokenFilter(List<Token> tokens) implements Filter {
-  private static final Set<String> OPEN = Set.of("/ping", "/healthcheck", "/metrics");
+  private static final Set<String> OPEN =
+      Set.of("/ping", ReadyServlet.PATH, "/healthcheck", "/metrics");
   private static final String SCHEME = "Bearer ";
 
   @Override

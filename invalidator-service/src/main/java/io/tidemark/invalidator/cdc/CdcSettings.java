@@ -2,6 +2,8 @@ package io.tidemark.invalidator.cdc;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.dropwizard.util.Duration;
+import io.dropwizard.validation.MaxDuration;
 import io.dropwizard.validation.selfvalidating.SelfValidating;
 import io.dropwizard.validation.selfvalidating.SelfValidation;
 import io.dropwizard.validation.selfvalidating.ViolationCollector;
@@ -43,6 +45,11 @@ public final class CdcSettings {
   @JsonProperty private List<String> caches = List.of();
   @JsonProperty private Wider otherwise = new Wider();
   @JsonProperty private boolean fullRows;
+
+  @JsonProperty
+  @NotNull
+  @MaxDuration(20)
+  private Duration repeatAfter = Duration.seconds(1);
 
   @JsonIgnore
   @SelfValidation
@@ -114,6 +121,10 @@ public final class CdcSettings {
 
   public @Nullable String kafka() {
     return kafka;
+  }
+
+  java.time.Duration repeatAfter() {
+    return repeatAfter.toJavaDuration();
   }
 
   boolean fullRows() {

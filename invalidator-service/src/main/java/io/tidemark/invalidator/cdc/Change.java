@@ -9,6 +9,7 @@ import io.tidemark.invalidator.cdc.Template.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Debezium record, and what can be known from it about the rows before and after. */
@@ -58,11 +59,17 @@ final class Change {
 
   /** The rows whose targets are to be invalidated. One that is not known throws when it is read. */
   List<Row> rows() {
-    Row after = column -> read("after", column);
+    // Kafka Connect writes a null as its column's default, so we take a default both ways.
+    return Stream.concat(rows(false).stream(), rows(true).stream()).toList();
+  }
+
+  private List<Row> rows(boolean nulled) {
+    Row before = column -> old(column, nulled);
+    Row after = column -> read("after", column, nulled);
     return switch (operation()) {
       case "insert" -> List.of(after);
-      case "update" -> List.of(this::old, after);
-      case "delete" -> List.of(this::old);
+      case "update" -> List.of(before, after);
+      case "delete" -> List.of(before);
       case "snapshot" ->
           isInsideSnapshot()
               ? List.of(after)
@@ -83,11 +90,11 @@ final class Change {
         .contains(payload.path("source").path("snapshot").asText());
   }
 
-  private String old(Column column) throws UnknownValueException {
+  private String old(Column column, boolean nulled) throws UnknownValueException {
     JsonNode before = payload.path("before");
-    if (key.has(column.name())) {
+    if (key.has(column.name()) && !before.isObject()) {
       // A change of key comes as a delete and an insert, so an update's old key is its new one.
-      return read(before.isObject() ? "before" : "after", column);
+      return read("after", column, nulled);
     }
     if (!before.isObject()) {
       throw new UnknownValueException(
@@ -97,7 +104,7 @@ final class Change {
       throw new UnknownValueException(
           "the old row may have only its key; set REPLICA IDENTITY FULL on the table, and fullRows in this mapping");
     }
-    return read("before", column);
+    return read("before", column, nulled);
   }
 
   /**
@@ -107,6 +114,9 @@ final class Change {
     String connector = payload.path("source").path("connector").asText("postgresql");
     if (!connector.equals("postgresql")) {
       return false;
+    }
+    if (key.has(column)) {
+      return isZeroOrDefault(before, column); // Its replica identity may be another index.
     }
     if (fullRows) {
       return before
@@ -122,7 +132,7 @@ final class Change {
     return ZEROS.contains(scalar.asText()) || value.equals(field("before", column).path("default"));
   }
 
-  private String read(String image, Column column) throws UnknownValueException {
+  private String read(String image, Column column, boolean nulled) throws UnknownValueException {
     JsonNode value = payload.path(image).path(column.name());
     if (value.isMissingNode()) {
       throw new UnknownValueException("the record's " + Text.quote(image) + " does not have it");
@@ -137,7 +147,9 @@ final class Change {
       throw new UnknownValueException(
           "without a schema, a number may be a date and a string may be a decimal; give its type, as in {id:integer} or {sku:text}");
     }
-    return type.textOf(value);
+    boolean mayBeNull =
+        described.path("optional").asBoolean() && value.equals(described.path("default"));
+    return nulled && mayBeNull ? "null" : type.textOf(value);
   }
 
   private JsonNode field(String image, String column) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import io.tidemark.Invalidation;
 import io.tidemark.Namespace;
 import io.tidemark.event.EventCodec;
 import io.tidemark.invalidator.source.Brokers;
@@ -11,6 +12,7 @@ import io.tidemark.invalidator.source.EventSink;
 import io.tidemark.invalidator.source.Topic;
 import io.tidemark.invalidator.work.Job;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * region, share the topic as one consumer group.
  */
 public final class ChangeRelay implements Job {
-  private static final Duration POLL = Duration.ofMillis(500);
+  private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
   private static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
 
@@ -44,6 +46,8 @@ public final class ChangeRelay implements Job {
   private final String group;
   private final Translator translator;
   private final EventSink sink;
+  private final Repeats repeats;
+  private final Map<TopicPartition, OffsetAndMetadata> reached = new HashMap<>();
   private final Counter changes;
   private @Nullable Consumer<byte[], byte[]> consumer;
   private Uuid topicId = Uuid.ZERO_UUID;
@@ -55,14 +59,21 @@ public final class ChangeRelay implements Job {
     this.topic = new Topic(brokers, settings.topic());
     this.group = "tidemark-cdc." + namespace + "." + settings.topic();
     this.translator = new Translator(settings, metrics.counter("tidemark.cdc.widened"));
+    this.repeats = new Repeats(settings.repeatAfter());
     this.sink = new EventSink(brokers, namespace);
     this.changes = metrics.counter("tidemark.cdc.records");
   }
 
   @Override
-  public void step() {
+  public void step() throws InterruptedException {
     try {
-      relay(consumer != null ? consumer : join());
+      Consumer<byte[], byte[]> member = consumer != null ? consumer : join();
+      if (repeats.isFull()) {
+        Thread.sleep(POLL.toMillis());
+      } else {
+        relay(member);
+      }
+      repeat(member);
     } catch (UnknownTopicOrPartitionException e) {
       leave();
       throw new KafkaException(
@@ -113,30 +124,49 @@ public final class ChangeRelay implements Job {
     } catch (InvalidOffsetException e) {
       next = skipToEnd(member, e);
     }
-    if (next.isEmpty() && System.nanoTime() - lookedAt < LOOK_INTERVAL.toNanos()) {
-      return;
-    }
-    lookedAt = System.nanoTime();
-    // Kafka forgets a deleted topic's offsets, so a new consumer will know that it has missed
-    // changes.
-    if (!topic.id().equals(topicId)) {
-      throw new KafkaException("topic " + topic.name() + " was recreated");
+    if (!next.isEmpty() || System.nanoTime() - lookedAt > LOOK_INTERVAL.toNanos()) {
+      checkTopic();
     }
     if (!next.isEmpty()) {
-      if (!publish()) {
-        translator.addUnknown("an event was too large for Kafka");
-        if (!publish()) {
-          throw new KafkaException(
-              "even the widest event for " + topic.name() + " is too large for Kafka");
-        }
-      }
-      member.commitSync(next);
+      reached.putAll(next);
+      repeats.add(publish(translator.take()), next);
     }
   }
 
-  /** Returns whether Kafka took every event. */
-  private boolean publish() {
-    return sink.publish(translator.take().stream().map(EventCodec::encode).toList()).isEmpty();
+  private void repeat(Consumer<byte[], byte[]> member) {
+    Repeats.Due due = repeats.takeDue();
+    if (!due.offsets().isEmpty()) {
+      publish(due.events());
+      checkTopic();
+      member.commitSync(due.offsets());
+    }
+  }
+
+  /**
+   * Kafka forgets a deleted topic's offsets, so a new consumer will know that it has missed
+   * changes.
+   */
+  private void checkTopic() {
+    lookedAt = System.nanoTime();
+    if (!topic.id().equals(topicId)) {
+      throw new KafkaException("topic " + topic.name() + " was recreated");
+    }
+  }
+
+  /** Returns the events. */
+  private List<Invalidation> publish(List<Invalidation> events) {
+    if (!isTaken(events)) {
+      translator.addUnknown("an event was too large for Kafka");
+      if (!isTaken(translator.take())) {
+        throw new KafkaException(
+            "even the widest event for " + topic.name() + " is too large for Kafka");
+      }
+    }
+    return events;
+  }
+
+  private boolean isTaken(List<Invalidation> events) {
+    return sink.publish(events.stream().map(EventCodec::encode).toList()).isEmpty();
   }
 
   private void translate(
@@ -144,9 +174,12 @@ public final class ChangeRelay implements Job {
       TopicPartition partition,
       List<ConsumerRecord<byte[], byte[]>> records) {
     if (mayBeCompacted) {
-      OffsetAndMetadata from = member.committed(Set.of(partition)).get(partition);
-      if (from == null
-          || records.get(records.size() - 1).offset() - from.offset() >= records.size()) {
+      OffsetAndMetadata from =
+          reached.containsKey(partition)
+              ? reached.get(partition)
+              : member.committed(Set.of(partition)).get(partition);
+      long first = from == null ? -1 : Math.min(from.offset(), records.get(0).offset());
+      if (records.get(records.size() - 1).offset() - first >= records.size()) {
         translator.addUnknown("offsets are missing, so compaction may have removed changes");
       }
     }
@@ -170,6 +203,8 @@ public final class ChangeRelay implements Job {
     Consumer<byte[], byte[]> old = consumer;
     consumer = null;
     translator.take();
+    repeats.clear();
+    reached.clear();
     if (old != null) {
       old.close(CloseOptions.timeout(Duration.ofSeconds(1)));
     }

@@ -1,6 +1,7 @@
 package io.tidemark.invalidator.cdc;
 
 import static java.time.ZoneOffset.UTC;
+import static java.time.temporal.ChronoField.YEAR;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.Text;
@@ -13,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.function.Function;
@@ -32,7 +34,7 @@ record ColumnType(Function<JsonNode, String> decoder) {
   private static final ColumnType BOOLEAN =
       new ColumnType(value -> require(value.isBoolean(), value).asText());
   private static final ColumnType DATE =
-      new ColumnType(value -> LocalDate.ofEpochDay(integer(value)).toString());
+      new ColumnType(value -> finite(LocalDate.ofEpochDay(integer(value))));
   private static final ColumnType INSTANT =
       new ColumnType(value -> OffsetDateTime.parse(text(value)).toInstant().toString());
 
@@ -108,7 +110,15 @@ record ColumnType(Function<JsonNode, String> decoder) {
 
   private static ColumnType timestamp(ChronoUnit unit) {
     return new ColumnType(
-        value -> LocalDateTime.ofInstant(Instant.EPOCH.plus(integer(value), unit), UTC).toString());
+        value -> finite(LocalDateTime.ofInstant(Instant.EPOCH.plus(integer(value), unit), UTC)));
+  }
+
+  /** Debezium and JDBC each have their own far-off date for "infinity". */
+  private static String finite(Temporal time) {
+    if (time.get(YEAR) < 1 || time.get(YEAR) > 9999) {
+      throw new IllegalArgumentException();
+    }
+    return time.toString();
   }
 
   private static ColumnType decimal(int scale) {

@@ -59,11 +59,15 @@ final class Translator {
       deleted.put(record.partition(), key);
     }
     Mapping.Outcome outcome = mapping.apply(change);
-    if (!outcome.exact().isEmpty()) {
-      events.add(
-          event(outcome.exact(), change.operation())
-              .id(topic + "/" + record.partition() + "/" + record.offset())
-              .build());
+    try {
+      if (!outcome.exact().isEmpty()) {
+        events.add(
+            event(outcome.exact(), change.operation())
+                .id(topic + "/" + record.partition() + "/" + record.offset())
+                .build());
+      }
+    } catch (IllegalArgumentException e) {
+      addUnknown("a change's targets are too large for one event");
     }
     if (!outcome.causes().isEmpty()) {
       widen(outcome.wider(), outcome.causes());

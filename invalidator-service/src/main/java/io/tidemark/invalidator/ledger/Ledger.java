@@ -1,10 +1,8 @@
 package io.tidemark.invalidator.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.tidemark.invalidator.ledger.Page.Entry;
-import io.tidemark.invalidator.ledger.Page.Times;
 import io.tidemark.invalidator.ledger.Query.Cursor;
 import io.tidemark.invalidator.sql.Database;
 import java.sql.ResultSet;
@@ -15,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +22,6 @@ public record Ledger(Database database) {
   private static final int PAGE_CHARS = 2 << 20;
 
   private static final int FETCH_ROWS = 16;
-
-  private static final String FIRST_REPORT =
-      """
-      (SELECT reported_at FROM tidemark_ledger.progress p
-       WHERE p.topic = r.topic AND p.kafka_partition = :partition AND p.region = r.name
-         AND p.stage = '%s' AND p.next_offset > :offset
-       ORDER BY p.topic, p.kafka_partition, p.region, p.stage, p.next_offset LIMIT 1)""";
-  private static final String TIMES =
-      "SELECT name, %s, %s FROM tidemark_ledger.region r WHERE topic = :topic"
-          .formatted(FIRST_REPORT.formatted("applied"), FIRST_REPORT.formatted("purged"));
 
   public Page search(Query query) {
     Map<String, Object> values = new HashMap<>();
@@ -46,7 +33,13 @@ public record Ledger(Database database) {
               sql.createQuery(select)
                   .bindMap(values)
                   .setFetchSize(FETCH_ROWS)
-                  .scanResultSet((rows, context) -> page(sql, rows.get(), query.limit())));
+                  .scanResultSet(
+                      (rows, context) -> {
+                        RegionTimes times = new RegionTimes();
+                        Page page = page(rows.get(), query.limit(), times);
+                        times.fill(sql);
+                        return page;
+                      }));
     }
   }
 
@@ -106,14 +99,14 @@ public record Ledger(Database database) {
     void add(String condition, String name, @Nullable Object value);
   }
 
-  private static Page page(Handle sql, ResultSet row, int limit) throws SQLException {
+  private static Page page(ResultSet row, int limit, RegionTimes times) throws SQLException {
     List<Entry> entries = new ArrayList<>();
     Cursor last = null;
     for (long chars = 0; row.next(); ) {
       if (entries.size() == limit || chars > PAGE_CHARS) {
         return new Page(entries, String.valueOf(last));
       }
-      Instant time = requireNonNull(instant(row, row.findColumn("published_at")));
+      Instant time = row.getObject("published_at", OffsetDateTime.class).toInstant();
       last =
           new Cursor(
               time.toEpochMilli(),
@@ -133,30 +126,12 @@ public record Ledger(Database database) {
                   row.getString("kafka_id"),
                   last.partition(),
                   last.offset()),
-              times(sql, last),
+              times.of(last),
               row.getString("problem"),
               payload == null ? null : new String(payload, UTF_8));
       entries.add(entry);
       chars += entry.targets().length() + (payload == null ? 0 : payload.length);
     }
     return new Page(entries, null);
-  }
-
-  private static Map<String, Times> times(Handle sql, Cursor event) {
-    Map<String, Times> regions = new TreeMap<>();
-    sql.createQuery(TIMES)
-        .bind("topic", event.topic())
-        .bind("partition", event.partition())
-        .bind("offset", event.offset())
-        .map(
-            (row, context) ->
-                Map.entry(row.getString(1), new Times(instant(row, 2), instant(row, 3))))
-        .forEach(region -> regions.put(region.getKey(), region.getValue()));
-    return regions;
-  }
-
-  private static @Nullable Instant instant(ResultSet row, int column) throws SQLException {
-    OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-    return time == null ? null : time.toInstant();
   }
 }

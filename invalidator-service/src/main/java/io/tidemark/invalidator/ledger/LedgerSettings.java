@@ -17,9 +17,12 @@ public final class LedgerSettings extends DatabaseSettings {
   @DurationRange(min = 1, max = 3650 * 86_400, unit = SECONDS)
   private Duration retention = Duration.days(7);
 
-  /** With "async", an interrupt at shutdown does not close the file under H2. */
+  /**
+   * With "async", an interrupt at shutdown does not close the file under H2. And by default it
+   * would keep every page replaced in the last 45 seconds, which under load is gigabytes.
+   */
   public LedgerSettings() {
-    super("jdbc:h2:async:./tidemark-ledger");
+    super("jdbc:h2:async:./tidemark-ledger;RETENTION_TIME=1000");
   }
 
   public boolean enabled() {

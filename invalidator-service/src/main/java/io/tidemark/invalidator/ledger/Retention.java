@@ -7,6 +7,7 @@ import java.time.OffsetDateTime;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Deletes what is older than the retention period, oldest first and in short transactions. */
@@ -14,21 +15,30 @@ public final class Retention extends DatabaseJob {
   private static final int CHUNK_ROWS = 10_000;
   private static final Duration MAX_REST = Duration.ofSeconds(10);
 
+  /** An H2 file is there without anyone having asked for it, so it must not fill the disk. */
+  private static final int MAX_H2_EVENTS = 100_000;
+
   private final Duration period;
+  private final boolean capped;
 
   public Retention(Database database, Duration period) {
     super(database);
     this.period = period;
+    this.capped = !database.isPostgres();
   }
 
   @Override
   protected void step(Handle sql) throws InterruptedException {
     OffsetDateTime cutoff = Columns.time(0).minus(period);
-    int deleted = 0;
-    for (String namespace :
+    List<String> namespaces =
         sql.select("SELECT DISTINCT namespace FROM tidemark_ledger.topic")
             .mapTo(String.class)
-            .list()) {
+            .list();
+    for (String namespace : capped ? namespaces : List.<String>of()) {
+      cutoff = newestBeyondCap(sql, namespace).filter(cutoff::isBefore).orElse(cutoff);
+    }
+    int deleted = 0;
+    for (String namespace : namespaces) {
       deleted += deleteChunk(sql, "event", "published_at", Map.of("namespace", namespace), cutoff);
     }
     deleted += deleteChunk(sql, "target", "published_at", Map.of(), cutoff);
@@ -36,6 +46,22 @@ public final class Retention extends DatabaseJob {
     if (deleted < CHUNK_ROWS) {
       Thread.sleep(Collections.min(List.of(MAX_REST, period)).toMillis());
     }
+  }
+
+  private static Optional<OffsetDateTime> newestBeyondCap(Handle sql, String namespace) {
+    long excess =
+        sql.select("SELECT count(*) FROM tidemark_ledger.event WHERE namespace = ?", namespace)
+                .mapTo(long.class)
+                .one()
+            - MAX_H2_EVENTS;
+    return excess <= 0
+        ? Optional.empty()
+        : sql.select(
+                "SELECT published_at FROM tidemark_ledger.event WHERE namespace = ? ORDER BY namespace, published_at LIMIT 1 OFFSET ?",
+                namespace,
+                excess - 1)
+            .mapTo(OffsetDateTime.class)
+            .findOne();
   }
 
   /** {@code prefix} is the column, if any, that comes before the time in the table's index. */

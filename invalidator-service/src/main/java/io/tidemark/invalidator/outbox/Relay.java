@@ -65,6 +65,8 @@ public final class Relay extends DatabaseJob {
   @Override
   protected void connected(Handle sql) {
     if (notified) {
+      // Or a backlog that comes upon an empty table is sorted anew for every batch.
+      sql.execute("SET enable_sort = off; SET plan_cache_mode = force_custom_plan");
       sql.execute("LISTEN tidemark_outbox");
     }
   }

@@ -15,11 +15,13 @@ public final class Database {
 
   /**
    * A frozen replica's locks are freed for the others. And a lost commit of ours costs only work
-   * that is done again, so it need not wait for the disk.
+   * that is done again, so it need not wait for the disk. Our tables go from empty to huge faster
+   * than their statistics do, and a plan made for an empty one must not scan.
    */
   private static final String SESSION =
       "SET idle_in_transaction_session_timeout = '8s'; SET statement_timeout = '25s';"
-          + " SET synchronous_commit = off; SET default_transaction_isolation = 'read committed'";
+          + " SET synchronous_commit = off; SET default_transaction_isolation = 'read committed';"
+          + " SET enable_seqscan = off; SET jit = off";
 
   private final DatabaseSettings settings;
   private final Schema schema;

@@ -3,13 +3,14 @@ package io.tidemark.invalidator.sql;
 import io.tidemark.invalidator.work.Job;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.apache.kafka.common.KafkaException;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A job with a connection of its own, which it drops after any failure. The database may be another
+ * A job with a connection of its own, which it drops after a failure. The database may be another
  * one by the time that it reconnects, so each connection begins with the migrations.
  */
 public abstract class DatabaseJob implements Job {
@@ -38,6 +39,8 @@ public abstract class DatabaseJob implements Job {
         connected(sql);
       }
       step(sql);
+    } catch (KafkaException e) {
+      throw e; // The connection is not to blame.
     } catch (SQLException | RuntimeException e) {
       disconnect();
       throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);

@@ -3,6 +3,7 @@ package io.tidemark.invalidator.sql;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.dropwizard.validation.ValidationMethod;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
@@ -22,7 +23,7 @@ public abstract class DatabaseSettings {
       message =
           "a database's url must be jdbc:postgresql://host[:port]/database or jdbc:h2:..., with user and password as settings of their own")
   public boolean isUrlUsable() {
-    return url().startsWith("jdbc:h2:")
+    return (url().startsWith("jdbc:h2:") && !url().toLowerCase(Locale.ROOT).contains("password"))
         || (url().matches("jdbc:postgresql://[^@?/]+/[^@?/]*(\\?[^?]*)?")
             && Driver.parseURL(url(), null) != null);
   }

@@ -43,6 +43,9 @@ class TranslatorTest {
           {c:int}     | false | {'op':'d','before':{'c':0},'source':{'connector':'mysql'}}   | t:0         | delete
           {c:int}     | false | {'op':'r','after':{'c':7},'source':{'snapshot':'true'}}      | t:7         | snapshot
           {c:int}     | false | {'op':'r','after':{'c':7},'source':{'snapshot':'last'}}      | c:wide      | what changed before
+          {id:int}    | false | {'op':'d','before':{'id':0,'c':7}}                           | c:wide      | only its key
+          {c:timestamp} | false | {'op':'c','after':{'c':9223372036825200000}}               | c:wide      | default encoding
+          {c}         | false | {'schema':{'fields':[{'field':'after','fields':[{'field':'c','type':'int32','optional':true,'default':3}]}]},'payload':{'op':'c','after':{'c':3}}} | t:3 t:null | insert
           constant    | false | {'op':'t'}                                                   | t:constant  | truncate
           {c:int}     | false | {'id':1,'c':7}                                               | c:wide      | not a Debezium change
           {c:int}     | false | not json                                                     | c:wide      | not a Debezium change

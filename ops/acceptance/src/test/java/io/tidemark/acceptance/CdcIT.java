@@ -135,6 +135,14 @@ class CdcIT extends Fixture {
   }
 
   @Test
+  void changeIsPublishedAgainInCaseItsCommitWasNotYetVisible() {
+    shop.run("INSERT INTO product VALUES (31, 47)");
+    published.untilTag("category:47");
+
+    published.awaitRepeatOf("category:47");
+  }
+
+  @Test
   void truncateInvalidatesEverythingThatTheTableFeeds() {
     shop.run("TRUNCATE product");
 

@@ -159,6 +159,8 @@ class LedgerIT extends Fixture {
             "tga",
             "limit=0",
             "limit must",
+            "to=%2B999999999-01-01T00:00:00Z",
+            "to must",
             "from=yesterday",
             "from must",
             "after=x",

@@ -193,6 +193,7 @@ class OutboxIT extends Fixture {
     own(() -> app.run("DELETE FROM tidemark.outbox"));
 
     await().until(() -> region.invalidator.get("/healthcheck").body().contains("outbx"));
+    assertThat(region.invalidator.get("/ready").statusCode()).isEqualTo(200);
   }
 
   @Test

@@ -22,6 +22,7 @@ final class Published implements AutoCloseable {
           new ByteArrayDeserializer(),
           new ByteArrayDeserializer());
   private final List<DecodedEvent> events = new ArrayList<>();
+  private final List<DecodedEvent> repeats = new ArrayList<>();
 
   Published(Region region) {
     TopicPartition only = new TopicPartition("tidemark." + region.namespace, 0);
@@ -34,9 +35,7 @@ final class Published implements AutoCloseable {
     await()
         .until(
             () -> {
-              consumer
-                  .poll(Duration.ofMillis(20))
-                  .forEach(record -> events.add(EventCodec.decode(record.value())));
+              poll();
               return events.stream().anyMatch(last);
             });
     List<DecodedEvent> upTo =
@@ -45,6 +44,25 @@ final class Published implements AutoCloseable {
     List<DecodedEvent> taken = List.copyOf(upTo);
     upTo.clear();
     return taken;
+  }
+
+  /** Second copies of changes would arrive in the middle of later steps. */
+  private void keep(DecodedEvent event) {
+    (String.valueOf(event.reason()).startsWith("again") ? repeats : events).add(event);
+  }
+
+  void awaitRepeatOf(String tag) {
+    await()
+        .until(
+            () -> {
+              poll();
+              return repeats.stream()
+                  .anyMatch(event -> event.targets().contains(new Target.Tag(tag)));
+            });
+  }
+
+  private void poll() {
+    consumer.poll(Duration.ofMillis(20)).forEach(record -> keep(EventCodec.decode(record.value())));
   }
 
   /** The targets up to those of the event that has this tag. */

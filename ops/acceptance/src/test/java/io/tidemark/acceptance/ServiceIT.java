@@ -122,6 +122,7 @@ class ServiceIT extends Fixture {
             () ->
                 assertThat(get(invalidator, "/healthcheck", "").body())
                     .contains("kafka-topics.sh --create --topic tidemark.shop"));
+    assertThat(get(invalidator, "/ready", "").statusCode()).isEqualTo(503);
     admin.createTopics(List.of(new NewTopic("tidemark.shop", 1, (short) 1))).all().get();
     invalidator.awaitReady();
   }

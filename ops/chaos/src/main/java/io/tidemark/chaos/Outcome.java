@@ -35,9 +35,7 @@ record Outcome(
   static Outcome of(Scenario scenario, World.Result result, List<Violation> violations) {
     History history = result.history();
     String failure = null;
-    if (violations.isEmpty() == scenario.faulty()) {
-      failure = scenario.faulty() ? "the checker found nothing" : "a guarantee is violated";
-    }
+    if (!scenario.faulty() && !violations.isEmpty()) { failure = "a guarantee is violated"; } else if (scenario.faulty() && violations.stream().allMatch(found -> found.rule() == Violation.Rule.G5)) { failure = "the checker found no stale read"; }
     return new Outcome(
         scenario.name(),
         scenario.faulty(),

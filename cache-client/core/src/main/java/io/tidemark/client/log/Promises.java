@@ -50,9 +50,9 @@ final class Promises {
     }
   }
 
-  /** An event whose frame we have not identified may be in any of them. */
-  synchronized void make(long acknowledgedBy, boolean frameKnown) {
-    release(frameKnown ? acknowledgedBy : Long.MAX_VALUE);
+  /** {@code frame} is the latest that may hold the event. */
+  synchronized void make(long acknowledgedBy, long frame) {
+    release(frame);
     newest = Math.max(newest, acknowledgedBy);
   }
 

@@ -36,7 +36,11 @@ public final class Receipts {
     final long since;
     final boolean waitsForReplicas;
     long acknowledgedBy = UNKNOWN;
-    boolean applied;
+
+    /**
+     * The frame that has the event, which can be later than a poll has put {@code acknowledgedBy}.
+     */
+    long frame = UNKNOWN;
 
     Waiter(long fingerprint, long since, boolean waitsForReplicas) {
       this.fingerprint = fingerprint;
@@ -83,8 +87,8 @@ public final class Receipts {
 
   private synchronized Waiter add(Waiter waiter) {
     if (waiter.fingerprint != 0 && recent[slot(waiter.fingerprint)] == waiter.fingerprint) {
-      waiter.applied = true;
-      waiter.acknowledgedBy = recentTimes[slot(waiter.fingerprint)];
+      waiter.frame = recentTimes[slot(waiter.fingerprint)];
+      waiter.acknowledgedBy = waiter.frame;
     }
     if (!completeIfDue(waiter)) {
       if (waiters.size() >= MAX_WAITERS) {
@@ -109,7 +113,7 @@ public final class Receipts {
       Set<Waiter> found = waiters.isEmpty() ? null : byFingerprint.remove(fingerprint);
       if (found != null) {
         for (Waiter waiter : found) {
-          waiter.applied = true;
+          waiter.frame = seq;
           waiter.acknowledgedBy = Math.min(waiter.acknowledgedBy, seq);
           completeIfDue(waiter);
         }
@@ -143,13 +147,14 @@ public final class Receipts {
 
   private boolean completeIfDue(Waiter waiter) {
     long lag = waiter.waitsForReplicas ? sourceLag.getAsLong() : 0;
-    if (waiter.acknowledgedBy > (waiter.applied ? position : vouched) - lag) {
+    boolean seen = waiter.frame != UNKNOWN;
+    if (waiter.acknowledgedBy > (seen ? position : vouched) - lag) {
       return false;
     }
     if (lag > 0) {
-      promises.make(waiter.acknowledgedBy, waiter.applied);
+      promises.make(waiter.acknowledgedBy, waiter.frame);
     }
-    if (!waiter.applied && waiter.fingerprint != 0) {
+    if (!seen && waiter.fingerprint != 0) {
       remember(waiter.fingerprint, waiter.acknowledgedBy); // Cookies come back.
     }
     waiter.complete(true);

@@ -167,6 +167,23 @@ class LogSyncTest {
   }
 
   @Test
+  void awaitThatBeganBeforeItsFrameStillEndsThatFramesWindow() {
+    sourceLag = 100_000;
+    sync.hear(append(200_000, 120));
+    CompletableFuture<Boolean> done =
+        applied.receipts().whenVisible(new Receipt(SHOP, 0, 0, 42), now++);
+    poll();
+    sync.hear(new Frame(250_000, 200_000, 120, 100, sourceLag, List.of(TAG), List.of(42L)));
+    Stamped oldRow = fromReplica();
+    assertThat(sync.tolerates(oldRow, now)).isTrue();
+
+    sync.hear(new Frame(300_001, 250_000, 120, 100, sourceLag, List.of(), List.of()));
+
+    assertThat(done).isCompletedWithValue(true);
+    assertThat(sync.tolerates(oldRow, now)).isFalse();
+  }
+
+  @Test
   void eventThatHasArrivedNeedsNoVouchToOutlastTheLag() {
     sourceLag = 50_000;
     CompletableFuture<Boolean> done =

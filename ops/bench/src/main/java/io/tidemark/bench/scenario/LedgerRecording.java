@@ -102,7 +102,8 @@ public final class LedgerRecording implements Scenario {
         progress.accept(
             "%s recorded, at %s a second"
                 .formatted(
-                    number((double) now), number((now - first) * 1e9 / (System.nanoTime() - started))));
+                    number((double) now),
+                    number((now - first) * 1e9 / (System.nanoTime() - started))));
       }
       if (now > count) {
         movedAt = System.nanoTime();

@@ -76,26 +76,23 @@ public final class OutboxRelay implements Scenario {
           direct.add(afterCommit);
         }
       }
-      for (int round = 0; round <= ROUNDS; round++) {
+      for (int round = 0; round < ROUNDS; round++) {
         double ours = drain(database, publisher);
         double theirs =
             Flood.publish(
                 publisher, ROWS, row -> Invalidation.builder().tags("row:" + row).build());
-        progress.accept(
-            "%s: %s rows a second"
-                .formatted(round == 0 ? "warming up" : "drained", number(1e6 / ours)));
-        if (round > 0) {
-          drain.add(ours);
-          flood.add(theirs);
-        }
+        progress.accept("drained " + number(1e6 / ours) + " rows a second");
+        drain.add(ours);
+        flood.add(theirs);
       }
     }
     return List.of(
         new Result("outbox-p50", "ms", relayed.median(), BASELINE, direct.median()),
         new Result("outbox-p99", "ms", relayed.percentile(99), BASELINE, direct.percentile(99))
             .atMost(25),
-        new Result("outbox-drain", "µs a row", drain.median(), "the publisher", flood.median())
-            .target("20,000 rows a second", drain.median() <= 50));
+        // The worst round: the first meets a table whose statistics say that it is empty.
+        new Result("outbox-drain", "µs a row", drain.max(), "the publisher", flood.max())
+            .target("20,000 rows a second", drain.max() <= 50));
   }
 
   /** Milliseconds from the call of {@code commit} until the reader returns the new value. */

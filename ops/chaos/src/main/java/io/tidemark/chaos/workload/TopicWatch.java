@@ -73,7 +73,7 @@ public final class TopicWatch implements AutoCloseable {
     for (Target target : event.targets()) {
       if (target instanceof Target.Tag tag && tag.name().startsWith(PREFIX)) {
         String attempt = tag.name().substring(PREFIX.length());
-        if (!attempts.add(attempt)) {
+        if (!attempts.add(attempt) && !String.valueOf(event.reason()).startsWith("again")) {
           repeats.incrementAndGet();
         }
         receiptOf(Integer.parseInt(attempt.substring(0, attempt.indexOf(':'))))

@@ -20,6 +20,9 @@ CREATE TABLE tidemark.outbox_rejected (
   cause      text NOT NULL
 );
 
+-- It has no key, and without one PostgreSQL refuses deletes while Debezium publishes every table.
+ALTER TABLE tidemark.outbox_rejected REPLICA IDENTITY FULL;
+
 -- A notification is delivered at commit, and not at all after a rollback.
 CREATE FUNCTION tidemark.wake_relays() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
