@@ -5,6 +5,7 @@ import static io.tidemark.invalidator.Parts.name;
 import com.codahale.metrics.Counter;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.admin.EventsServlet;
+import io.tidemark.invalidator.ledger.Compaction;
 import io.tidemark.invalidator.ledger.EventRows;
 import io.tidemark.invalidator.ledger.Ledger;
 import io.tidemark.invalidator.ledger.ProgressRows;
@@ -30,6 +31,9 @@ record Records(InvalidatorConfiguration configuration, Parts parts, List<Brokers
     Database database = new Database(configuration.ledger(), Schema.LEDGER);
     for (Namespace namespace : configuration.namespaces()) {
       clusters.forEach(brokers -> installRecorders(database, namespace, brokers));
+    }
+    if (configuration.ledger().usesDefaultFile()) {
+      parts.run("ledger-compaction", new Compaction(database));
     }
     parts.run("ledger-retention", new Retention(database, configuration.ledger().retention()));
     parts

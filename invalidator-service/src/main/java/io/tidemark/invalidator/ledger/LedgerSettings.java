@@ -10,6 +10,14 @@ import jakarta.validation.constraints.NotNull;
 
 /** The {@code ledger} section of the configuration. */
 public final class LedgerSettings extends DatabaseSettings {
+  static final String FILE = "tidemark-ledger";
+
+  /**
+   * With "async", an interrupt at shutdown does not close the file under H2. And by default it
+   * would keep every page replaced in the last 45 seconds, which under load is gigabytes.
+   */
+  private static final String DEFAULT_URL = "jdbc:h2:async:./" + FILE + ";RETENTION_TIME=1000";
+
   @JsonProperty private boolean enabled = true;
 
   @JsonProperty
@@ -17,12 +25,12 @@ public final class LedgerSettings extends DatabaseSettings {
   @DurationRange(min = 1, max = 3650 * 86_400, unit = SECONDS)
   private Duration retention = Duration.days(7);
 
-  /**
-   * With "async", an interrupt at shutdown does not close the file under H2. And by default it
-   * would keep every page replaced in the last 45 seconds, which under load is gigabytes.
-   */
   public LedgerSettings() {
-    super("jdbc:h2:async:./tidemark-ledger;RETENTION_TIME=1000");
+    super(DEFAULT_URL);
+  }
+
+  public boolean usesDefaultFile() {
+    return url().equals(DEFAULT_URL);
   }
 
   public boolean enabled() {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one topic into the ledger, each record exactly once. */
@@ -120,14 +121,15 @@ public final class Recorder extends DatabaseJob {
 
   private boolean commit(Handle sql, Checkpoint from, Checkpoint to, Rows rows)
       throws SQLException {
-    return sql.inTransaction(
+    HandleCallback<Boolean, SQLException> work =
         transaction -> {
           boolean first = Topics.advance(transaction, number, from, to);
           if (first) {
             rows.write(transaction, topics, number);
           }
           return first;
-        });
+        };
+    return database.inTurn(sql, turn -> turn.inTransaction(work));
   }
 
   private static long behind(Checkpoint ours, Checkpoint end) {

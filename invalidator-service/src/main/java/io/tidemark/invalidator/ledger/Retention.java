@@ -12,8 +12,8 @@ import org.jdbi.v3.core.Handle;
 
 /** Deletes what is older than the retention period, oldest first and in short transactions. */
 public final class Retention extends DatabaseJob {
-  private static final int CHUNK_ROWS = 10_000;
-  private static final Duration MAX_REST = Duration.ofSeconds(10);
+  private static final int CHUNK_ROWS = 2_000;
+  private static final Duration MAX_REST = Duration.ofSeconds(5);
 
   /** An H2 file is there without anyone having asked for it, so it must not fill the disk. */
   private static final int MAX_H2_EVENTS = 100_000;
@@ -29,6 +29,12 @@ public final class Retention extends DatabaseJob {
 
   @Override
   protected void step(Handle sql) throws InterruptedException {
+    database.inTurn(sql, this::deleteExpired);
+    Thread.sleep(Collections.min(List.of(MAX_REST, period)).toMillis());
+  }
+
+  /** Returns how many rows it deleted. */
+  private long deleteExpired(Handle sql) {
     OffsetDateTime cutoff = Columns.time(0).minus(period);
     List<String> namespaces =
         sql.select("SELECT DISTINCT namespace FROM tidemark_ledger.topic")
@@ -37,15 +43,23 @@ public final class Retention extends DatabaseJob {
     for (String namespace : capped ? namespaces : List.<String>of()) {
       cutoff = newestBeyondCap(sql, namespace).filter(cutoff::isBefore).orElse(cutoff);
     }
-    int deleted = 0;
+    long deleted = 0;
     for (String namespace : namespaces) {
-      deleted += deleteChunk(sql, "event", "published_at", Map.of("namespace", namespace), cutoff);
+      deleted += delete(sql, "event", "published_at", Map.of("namespace", namespace), cutoff);
     }
-    deleted += deleteChunk(sql, "target", "published_at", Map.of(), cutoff);
-    deleted += deleteChunk(sql, "progress", "reported_at", Map.of(), cutoff);
-    if (deleted < CHUNK_ROWS) {
-      Thread.sleep(Collections.min(List.of(MAX_REST, period)).toMillis());
-    }
+    deleted += delete(sql, "target", "published_at", Map.of(), cutoff);
+    return deleted + delete(sql, "progress", "reported_at", Map.of(), cutoff);
+  }
+
+  private static long delete(
+      Handle sql, String table, String time, Map<String, String> prefix, OffsetDateTime cutoff) {
+    long deleted = 0;
+    int chunk;
+    do {
+      chunk = deleteChunk(sql, table, time, prefix, cutoff);
+      deleted += chunk;
+    } while (chunk >= CHUNK_ROWS);
+    return deleted;
   }
 
   private static Optional<OffsetDateTime> newestBeyondCap(Handle sql, String namespace) {

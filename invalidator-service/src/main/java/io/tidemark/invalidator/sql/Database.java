@@ -1,9 +1,12 @@
 package io.tidemark.invalidator.sql;
 
 import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -26,6 +29,7 @@ public final class Database {
   private final DatabaseSettings settings;
   private final Schema schema;
   private final Jdbi jdbi;
+  private final Lock turn = new ReentrantLock(true);
 
   public Database(DatabaseSettings settings, Schema schema) {
     this.settings = settings;
@@ -44,6 +48,19 @@ public final class Database {
    */
   public synchronized int migrate() {
     return schema.migrate(dataSource(MIGRATION_SECONDS), isPostgres());
+  }
+
+  /** Runs bulk writes. On H2 they take turns, or the ledger would outrun its retention. */
+  public <T, X extends Exception> T inTurn(Handle sql, HandleCallback<T, X> work) throws X {
+    if (isPostgres()) {
+      return work.withHandle(sql);
+    }
+    turn.lock();
+    try {
+      return work.withHandle(sql);
+    } finally {
+      turn.unlock();
+    }
   }
 
   /** A new connection, which the caller closes. */

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 public abstract class DatabaseJob implements Job {
   private static final Logger LOG = LoggerFactory.getLogger(DatabaseJob.class);
 
-  private final Database database;
+  protected final Database database;
   private volatile @Nullable Handle handle;
 
   protected DatabaseJob(Database database) {
@@ -69,7 +69,7 @@ public abstract class DatabaseJob implements Job {
     disconnect();
   }
 
-  private void disconnect() {
+  protected final void disconnect() {
     Handle old = handle;
     handle = null;
     try {

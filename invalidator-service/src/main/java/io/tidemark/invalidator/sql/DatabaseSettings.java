@@ -32,7 +32,7 @@ public abstract class DatabaseSettings {
     return url().startsWith("jdbc:postgresql:");
   }
 
-  String url() {
+  protected String url() {
     return url == null ? "" : url.strip();
   }
 

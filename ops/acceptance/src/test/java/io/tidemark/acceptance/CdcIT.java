@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -197,17 +196,18 @@ class CdcIT extends Fixture {
   /** Each topic's first event covers what came before it was followed. */
   private static void settle() throws Exception {
     try (Admin admin = Kafka.admin()) {
-      TopicPartition events = new TopicPartition("tidemark.cdc", 0);
-      await()
-          .until(
-              () ->
-                  admin
-                          .listOffsets(Map.of(events, OffsetSpec.latest()))
-                          .all()
-                          .get()
-                          .get(events)
-                          .offset()
-                      >= 4);
+      for (String topic :
+          List.of(PRODUCT, "shop.public.typed", "plain.public.product", "plain.public.typed")) {
+        await()
+            .ignoreExceptions()
+            .until(
+                () ->
+                    !admin
+                        .listConsumerGroupOffsets("tidemark-cdc.cdc." + topic)
+                        .partitionsToOffsetAndMetadata()
+                        .get()
+                        .isEmpty());
+      }
     }
   }
 

@@ -35,7 +35,12 @@ record Outcome(
   static Outcome of(Scenario scenario, World.Result result, List<Violation> violations) {
     History history = result.history();
     String failure = null;
-    if (!scenario.faulty() && !violations.isEmpty()) { failure = "a guarantee is violated"; } else if (scenario.faulty() && violations.stream().allMatch(found -> found.rule() == Violation.Rule.G5)) { failure = "the checker found no stale read"; }
+    if (!scenario.faulty() && !violations.isEmpty()) {
+      failure = "a guarantee is violated";
+    } else if (scenario.faulty()
+        && violations.stream().allMatch(found -> found.rule() == Violation.Rule.G5)) {
+      failure = "the checker found no stale read";
+    }
     return new Outcome(
         scenario.name(),
         scenario.faulty(),

@@ -34,7 +34,8 @@ final class DatabaseFaults {
       world
           .timeline()
           .await(
-              "each table's topic is followed", () -> topic.widened() >= SqlWriter.TABLES.size()); world.timeline().pass(2_000); // Each is published twice.
+              "each table's topic is followed", () -> topic.widened() >= SqlWriter.TABLES.size());
+      world.timeline().pass(2_000); // Each is published twice.
     }
     JavaServer writer =
         JavaServer.start(

@@ -75,8 +75,11 @@ public final class Scenarios {
   /** The lag counts towards {@code maxStaleness}, which only an outage can show. */
   private static void lag(World world) {
     // Pauses shorter than the lag put frames between an await's start and its end.
- for (int pause = 0; pause < 3; pause++) { world.timeline().pass(1_000); InvalidatorFaults.whileFrozen(world, () -> world.timeline().pass(400)); }
- world.timeline().pass(1_000);
+    for (int pause = 0; pause < 3; pause++) {
+      world.timeline().pass(1_000);
+      InvalidatorFaults.whileFrozen(world, () -> world.timeline().pass(400));
+    }
+    world.timeline().pass(1_000);
     InvalidatorFaults.freezeAll(world);
   }
 }
