@@ -74,8 +74,7 @@ public final class Sweeper implements Job {
     try {
       redis.connect();
       turn.hold();
-      // Not in the first step to succeed, which the health check waits for: a sweep can take
-      // minutes.
+      // A sweep can take minutes, and the health check waits for one step to succeed.
       if (reported && System.nanoTime() - restedUntil >= 0 && isDue()) {
         sweep();
       }

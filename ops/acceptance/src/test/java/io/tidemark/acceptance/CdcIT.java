@@ -58,6 +58,7 @@ class CdcIT extends Fixture {
           .all()
           .get();
     }
+    createCompactedTopic();
     String kafka = Region.kafka().bootstrap();
     connectors =
         List.of(
@@ -76,6 +77,7 @@ class CdcIT extends Fixture {
             Manual.block("publishing.md", "otherwise:")
                 + """
                 - {topic: shop.public.typed, tags: '%s', otherwise: {caches: typed}}
+                - {topic: compacted, tags: '{id:int}', otherwise: {caches: compacted}}
                 - {topic: plain.public.typed, tags: '%s', otherwise: {caches: typed}}
                 - {topic: plain.public.product, tags: ['id:{id:bigint}', 'category:{category_id:bigint}'], otherwise: {caches: listings}}
               """
@@ -186,6 +188,47 @@ class CdcIT extends Fixture {
     second.untilTag("category:37");
   }
 
+  /** A transaction's marker leaves the same gap as compaction, and sooner. */
+  @Test
+  void gapInACompactedTopicAndItsRecreationAreCovered() throws Exception {
+    var producer = own(Kafka.producer(Map.of("transactional.id", marker)));
+    producer.initTransactions();
+    producer.beginTransaction();
+    producer.send(insertOf(1)).get();
+    producer.abortTransaction();
+    producer.beginTransaction();
+    producer.send(insertOf(2)).get();
+    producer.commitTransaction();
+
+    assertThat(widening("compaction may have removed"))
+        .contains(tag("2"), new Target.Cache("compacted"))
+        .doesNotContain(tag("1"));
+
+    own(Kafka.admin()).deleteTopics(List.of("compacted")).all().get();
+    await().ignoreExceptions().untilAsserted(CdcIT::createCompactedTopic);
+
+    assertThat(widening("not been followed until now")).contains(new Target.Cache("compacted"));
+  }
+
+  private static ProducerRecord<byte[], byte[]> insertOf(int id) {
+    return new ProducerRecord<>(
+        "compacted",
+        ("" + id).getBytes(UTF_8),
+        ("{\"op\":\"c\",\"after\":{\"id\":" + id + "}}").getBytes(UTF_8));
+  }
+
+  private static void createCompactedTopic() throws Exception {
+    try (Admin admin = Kafka.admin()) {
+      admin
+          .createTopics(
+              List.of(
+                  new NewTopic("compacted", 1, (short) 1)
+                      .configs(Map.of("cleanup.policy", "compact"))))
+          .all()
+          .get();
+    }
+  }
+
   /** The targets up to those that were widened for this cause. */
   private List<Target> widening(String cause) {
     return published.until(event -> event.reason().contains(cause)).stream()
@@ -197,7 +240,12 @@ class CdcIT extends Fixture {
   private static void settle() throws Exception {
     try (Admin admin = Kafka.admin()) {
       for (String topic :
-          List.of(PRODUCT, "shop.public.typed", "plain.public.product", "plain.public.typed")) {
+          List.of(
+              PRODUCT,
+              "compacted",
+              "shop.public.typed",
+              "plain.public.product",
+              "plain.public.typed")) {
         await()
             .ignoreExceptions()
             .until(

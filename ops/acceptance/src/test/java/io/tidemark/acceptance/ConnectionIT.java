@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.lettuce.core.SslOptions;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
+import io.tidemark.redis.Placement;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.Ports;
 import io.tidemark.stack.RedisDeployment;
@@ -72,6 +73,27 @@ class ConnectionIT extends Fixture {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> region.client().redis(region.redis.uri() + "/3").build())
         .withMessageContaining("is a Cluster, which has no database 3");
+  }
+
+  @Test
+  void scanIsNotTrustedWhileASlotIsMoving() {
+    Region region = Region.shared(Topology.CLUSTER);
+    RedisNode first = region.redis.nodes().get(0);
+    Placement before = Placement.of(region.link());
+    assertThat(before.settled()).isTrue();
+
+    first.call(
+        "CLUSTER",
+        "SETSLOT",
+        "1",
+        "MIGRATING",
+        region.redis.nodes().get(1).call("CLUSTER", "MYID"));
+    try {
+      assertThat(Placement.of(region.link()).settled()).isFalse();
+    } finally {
+      first.call("CLUSTER", "SETSLOT", "1", "STABLE");
+    }
+    assertThat(Placement.of(region.link())).isEqualTo(before);
   }
 
   @Test
