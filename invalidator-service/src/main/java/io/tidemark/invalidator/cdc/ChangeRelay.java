@@ -116,9 +116,17 @@ public final class ChangeRelay implements Job {
     Map<TopicPartition, OffsetAndMetadata> next;
     try {
       ConsumerRecords<byte[], byte[]> records = member.poll(POLL);
+      records.forEach(translator::add);
       records
-          .partitions()
-          .forEach(partition -> translate(member, partition, records.records(partition)));
+          .nextOffsets()
+          .forEach(
+              (partition, offset) -> {
+                if (mayBeCompacted
+                    && hasGap(member, partition, records.records(partition), offset.offset())) {
+                  translator.addUnknown(
+                      "offsets are missing, so compaction may have removed changes");
+                }
+              });
       changes.inc(records.count());
       next = records.nextOffsets();
     } catch (InvalidOffsetException e) {
@@ -169,21 +177,19 @@ public final class ChangeRelay implements Job {
     return sink.publish(events.stream().map(EventCodec::encode).toList()).isEmpty();
   }
 
-  private void translate(
+  /** Whether the offsets up to {@code next} outnumber the records, of which there may be none. */
+  private boolean hasGap(
       Consumer<byte[], byte[]> member,
       TopicPartition partition,
-      List<ConsumerRecord<byte[], byte[]>> records) {
-    if (mayBeCompacted) {
-      OffsetAndMetadata from =
-          reached.containsKey(partition)
-              ? reached.get(partition)
-              : member.committed(Set.of(partition)).get(partition);
-      long first = from == null ? -1 : Math.min(from.offset(), records.get(0).offset());
-      if (records.get(records.size() - 1).offset() - first >= records.size()) {
-        translator.addUnknown("offsets are missing, so compaction may have removed changes");
-      }
-    }
-    records.forEach(translator::add);
+      List<ConsumerRecord<byte[], byte[]>> records,
+      long next) {
+    OffsetAndMetadata from =
+        reached.containsKey(partition)
+            ? reached.get(partition)
+            : member.committed(Set.of(partition)).get(partition);
+    return from == null
+        || next - Math.min(from.offset(), records.isEmpty() ? next : records.get(0).offset())
+            > records.size();
   }
 
   /** The end is taken first, so the wide invalidation comes after every change that is skipped. */

@@ -20,9 +20,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Writes that bypass the application, through real Debezium, with the manual's mapping. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CdcIT extends Fixture {
   private static final String PRODUCT = "shop.public.product";
   private static final Target PRODUCTS = new Target.Cache("products");
@@ -30,6 +34,9 @@ class CdcIT extends Fixture {
   private static final String TYPED = "{n}|{d}|{t}|{ts}|{ms}|{tz}|{u}|{b}|{s}";
   private static final String DECLARED =
       "{n:numeric(10,2)}|{d:date}|{t:time}|{ts:timestamp}|{ms:timestamp(3)}|{tz:timestamptz}|{u:uuid}|{b:boolean}|{s:text}";
+
+  /** A relay that starts again repeats events, which would reach a test that expects its own. */
+  private static final int AFTER_THE_OTHERS = Order.DEFAULT + 1;
 
   private static Sql shop;
   private static Sql plain;
@@ -164,6 +171,7 @@ class CdcIT extends Fixture {
   }
 
   @Test
+  @Order(AFTER_THE_OTHERS + 1)
   void changesMadeWhileNobodyRelaysArriveLaterOrAreCoveredIfKafkaLostThem() throws Exception {
     region.invalidator.stop();
     var producer = own(Kafka.producer(Map.of()));
@@ -188,21 +196,18 @@ class CdcIT extends Fixture {
     second.untilTag("category:37");
   }
 
-  /** A transaction's marker leaves the same gap as compaction, and sooner. */
+  /** An aborted transaction leaves the same gap as compaction, and sooner. */
   @Test
+  @Order(AFTER_THE_OTHERS)
   void gapInACompactedTopicAndItsRecreationAreCovered() throws Exception {
     var producer = own(Kafka.producer(Map.of("transactional.id", marker)));
     producer.initTransactions();
     producer.beginTransaction();
     producer.send(insertOf(1)).get();
     producer.abortTransaction();
-    producer.beginTransaction();
-    producer.send(insertOf(2)).get();
-    producer.commitTransaction();
 
     assertThat(widening("compaction may have removed"))
-        .contains(tag("2"), new Target.Cache("compacted"))
-        .doesNotContain(tag("1"));
+        .containsExactly(new Target.Cache("compacted"));
 
     own(Kafka.admin()).deleteTopics(List.of("compacted")).all().get();
     await().ignoreExceptions().untilAsserted(CdcIT::createCompactedTopic);
