@@ -79,6 +79,9 @@ final class ConfigurationReader extends YamlConfigurationFactory<InvalidatorConf
   @Override
   protected InvalidatorConfiguration build(JsonNode root, String file)
       throws IOException, ConfigurationException {
+    if (!root.isObject()) {
+      throw new Mistake(file, "is not a map of settings; each needs a colon and an ordinary space");
+    }
     for (String name : List.of("region", "namespaces")) {
       for (JsonNode value : root.findValues(name)) {
         if (itemsOf(value).anyMatch(item -> item.isNumber() || item.isBoolean())) {

@@ -74,6 +74,11 @@ class ConfigurationTest {
   }
 
   @Test
+  void fileThatIsNoMapOfSettingsSaysSo() {
+    assertThatThrownBy(() -> read("region:\u00a0eu")).hasMessageContaining("an ordinary space");
+  }
+
+  @Test
   void variablesStayTextAndCommentsAreLeftAlone() throws Exception {
     String yaml = VALID.replace("shop", "${UNSET_IN_THIS_TEST:-2024.10} # was ${OLD}");
 
