@@ -6,6 +6,7 @@ import io.tidemark.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,24 +15,47 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A command line of scenario names, {@code --json FILE} and options that take a number. */
-public record Arguments<S>(List<S> named, @Nullable Path json, Map<String, Long> numbers) {
+/** A command line of scenario names, {@code --json FILE} and a command's own options. */
+public record Arguments<S>(
+    List<S> named, Map<String, Path> files, Map<String, Long> numbers, Set<String> flags) {
+  /** What follows an option. */
+  enum Takes {
+    NOTHING,
+    NUMBER,
+    FILE
+  }
+
   public static <S> Arguments<S> parse(
       List<String> words, List<S> known, Function<S, String> nameOf, String... numberOptions) {
+    Map<String, Takes> options = new HashMap<>();
+    List.of(numberOptions).forEach(option -> options.put(option, Takes.NUMBER));
+    return parse(words, known, nameOf, options);
+  }
+
+  static <S> Arguments<S> parse(
+      List<String> words, List<S> known, Function<S, String> nameOf, Map<String, Takes> options) {
     Set<S> named = new LinkedHashSet<>();
     Map<String, Long> numbers = new HashMap<>();
-    Path json = null;
+    Map<String, Path> files = new HashMap<>();
+    Set<String> flags = new HashSet<>();
     for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
       String word = rest.next();
-      if (word.equals("--json")) {
-        json = writable(valueOf(word, rest));
-      } else if (List.of(numberOptions).contains(word)) {
+      Takes takes = word.equals("--json") ? Takes.FILE : options.get(word);
+      if (takes == Takes.FILE) {
+        files.put(word, writable(word, valueOf(word, rest)));
+      } else if (takes == Takes.NOTHING) {
+        flags.add(word);
+      } else if (takes == Takes.NUMBER) {
         numbers.put(word, number(word, valueOf(word, rest)));
       } else {
         named.add(find(word, known, nameOf));
       }
     }
-    return new Arguments<>(List.copyOf(named), json, Map.copyOf(numbers));
+    return new Arguments<>(List.copyOf(named), Map.copyOf(files), Map.copyOf(numbers), Set.copyOf(flags));
+  }
+
+  public @Nullable Path json() {
+    return files.get("--json");
   }
 
   public List<S> scenariosOr(List<S> defaults) {
@@ -63,11 +87,11 @@ public record Arguments<S>(List<S> named, @Nullable Path json, Map<String, Long>
   }
 
   /** Checked now, and not after minutes of measuring. */
-  private static Path writable(String name) {
+  private static Path writable(String option, String name) {
     Path file = Path.of(name).toAbsolutePath();
     if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
       throw new IllegalArgumentException(
-          "--json needs a file in a folder that exists, not " + Text.quote(name));
+          option + " needs a file in a folder that exists, not " + Text.quote(name));
     }
     return file;
   }

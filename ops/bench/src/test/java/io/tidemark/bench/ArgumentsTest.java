@@ -3,6 +3,7 @@ package io.tidemark.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.tidemark.bench.scenario.Effort;
 import io.tidemark.bench.scenario.L1Hit;
 import io.tidemark.bench.scenario.Scenario;
 import io.tidemark.bench.scenario.Stampede;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ArgumentsTest {
-  private static final List<Scenario> KNOWN = List.of(new L1Hit(), new Stampede());
+  private static final List<Scenario> KNOWN = List.of(L1Hit.quiet(Effort.FULL), new Stampede());
 
   @Test
   void runsEveryScenarioUnlessSomeAreNamed() {

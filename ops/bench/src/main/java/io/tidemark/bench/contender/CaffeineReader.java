@@ -1,15 +1,18 @@
 package io.tidemark.bench.contender;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The floor for an L1 hit: Caffeine with a size and a TTL, and no invalidation at all. */
-public final class CaffeineReader implements Reader {
+public final class CaffeineReader implements Reader, Writer {
   private final Cache<String, String> cache;
   private final Function<String, String> loader;
 
@@ -38,6 +41,12 @@ public final class CaffeineReader implements Reader {
   @Override
   public @Nullable String getIfPresent(String key) {
     return cache.getIfPresent(key);
+  }
+
+  @Override
+  public CompletableFuture<?> invalidate(String key) {
+    cache.invalidate(key);
+    return completedFuture(key);
   }
 
   @Override

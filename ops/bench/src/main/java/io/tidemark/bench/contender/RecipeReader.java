@@ -16,10 +16,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A read service on the {@linkplain Recipe recipe}. */
-public final class RecipeReader implements Reader {
+/**
+ * An instance on the {@linkplain Recipe recipe}: one shared connection for reads, plain UTF-8
+ * values, and Caffeine as L1, which {@link CacheSpec#mostlyRemote} makes too small to matter.
+ */
+public final class RecipeReader implements Subscriber, Writer {
   private static final int LOCK_RETRIES = 3;
   private static final Duration LOCK_RETRY_DELAY = Duration.ofMillis(100);
   private static final Duration LOCK_TTL = Duration.ofSeconds(30);
@@ -34,6 +39,8 @@ public final class RecipeReader implements Reader {
 
   /** A connection apart, or other threads' reads would be drawn into a {@code MULTI}. */
   private final StatefulRedisConnection<String, String> transactions;
+
+  private volatile Consumer<String> dropped = key -> {};
 
   public RecipeReader(String redisUri, CacheSpec spec, Source source) {
     this.spec = spec;
@@ -50,7 +57,9 @@ public final class RecipeReader implements Reader {
           @Override
           public void message(String channel, String entry) {
             if (entry.startsWith(prefix)) {
-              local.invalidate(entry.substring(prefix.length()));
+              String key = entry.substring(prefix.length());
+              local.invalidate(key);
+              dropped.accept(key);
             }
           }
         });
@@ -99,6 +108,22 @@ public final class RecipeReader implements Reader {
       }
     }
     return value;
+  }
+
+  /** Both commands go in one flush. Replies come in order, so the second stands for both. */
+  @Override
+  public CompletableFuture<?> invalidate(String key) {
+    synchronized (transactions) {
+      var unused = transactions.async().unlink(prefix + key);
+      RedisFuture<Long> published = transactions.async().publish(Recipe.CHANNEL, prefix + key);
+      transactions.flushCommands();
+      return published.toCompletableFuture();
+    }
+  }
+
+  @Override
+  public void onDrop(Consumer<String> listener) {
+    dropped = listener;
   }
 
   /** Returns once the messages published so far are applied: the reply queues behind them. */

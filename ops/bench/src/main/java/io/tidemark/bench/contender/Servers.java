@@ -1,5 +1,6 @@
 package io.tidemark.bench.contender;
 
+import io.tidemark.publisher.InvalidationPublisher;
 import io.tidemark.stack.InvalidatorProcess;
 import io.tidemark.stack.KafkaBroker;
 import io.tidemark.stack.Postgres;
@@ -19,6 +20,7 @@ public final class Servers implements AutoCloseable {
   private final KafkaBroker kafka;
   private final RedisDeployment ours;
   private final RedisDeployment theirs;
+  private final InvalidatorProcess invalidator;
 
   private Servers(Path dir) {
     this.dir = dir;
@@ -29,8 +31,9 @@ public final class Servers implements AutoCloseable {
       stops.push(ours::close);
       theirs = RedisDeployment.start(dir.resolve("peers"), Topology.STANDALONE);
       stops.push(theirs::close);
-      stops.push(
-          InvalidatorProcess.start(dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri())::close);
+      invalidator =
+          InvalidatorProcess.start(dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri());
+      stops.push(invalidator::close);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -56,6 +59,22 @@ public final class Servers implements AutoCloseable {
     InvalidatorProcess invalidator =
         InvalidatorProcess.start(dir, "other", namespace, kafka(), peerRedis(), section);
     stops.push(invalidator::close);
+    return invalidator;
+  }
+
+  /** Starts another region, on a Redis Cluster of three primaries, and returns its address. */
+  public String startClusterRegion() {
+    RedisDeployment cluster = RedisDeployment.start(dir.resolve("cluster"), Topology.CLUSTER);
+    stops.push(cluster::close);
+    stops.push(InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri())::close);
+    return cluster.uri();
+  }
+
+  public InvalidationPublisher newPublisher() {
+    return InvalidationPublisher.builder().kafka(kafka()).namespace(NAMESPACE).build();
+  }
+
+  public InvalidatorProcess invalidator() {
     return invalidator;
   }
 

@@ -26,8 +26,7 @@ public final class TidemarkContender implements Contender {
 
   public TidemarkContender(Servers servers) {
     redis = servers.tidemarkRedis();
-    publisher =
-        InvalidationPublisher.builder().kafka(servers.kafka()).namespace(Servers.NAMESPACE).build();
+    publisher = servers.newPublisher();
     link = new RedisLink(RedisAddress.parse(redis), SslOptions.create(), PATIENCE);
     link.connect();
   }

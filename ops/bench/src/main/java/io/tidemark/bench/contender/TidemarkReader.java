@@ -10,14 +10,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A read service on Tidemark. */
+/**
+ * A read service on Tidemark, with default settings but for the TTL and the size of L1, which
+ * {@link CacheSpec#mostlyRemote} makes too small to matter.
+ */
 public final class TidemarkReader implements Reader {
   private final Tidemark tidemark;
   private final TaggedCache<String, String> cache;
   private final Loader<String, String, RuntimeException> loader;
 
   public TidemarkReader(String redis, CacheSpec spec, Source source) {
-    tidemark = Tidemark.builder().redis(redis).namespace(Servers.NAMESPACE).build();
+    this(Tidemark.builder().redis(redis), spec, source);
+  }
+
+  public TidemarkReader(Tidemark.Builder builder, CacheSpec spec, Source source) {
+    tidemark = builder.namespace(Servers.NAMESPACE).build();
     cache =
         tidemark
             .cache(spec.name(), String.class, String.class)

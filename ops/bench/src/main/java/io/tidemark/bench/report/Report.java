@@ -20,6 +20,19 @@ public final class Report {
     return table(HEADINGS, results.stream().map(Report::cells).toList());
   }
 
+  /** Every contender's figure, for the results that have more than two. Empty if none has. */
+  public static String contenders(List<Result> results) {
+    List<List<String>> rows = new ArrayList<>();
+    for (Result result : results) {
+      if (result.field().size() > 2) {
+        result.field().forEach((name, figure) ->
+            rows.add(List.of(result.name(), name, number(figure) + " " + result.unit(),
+                number(result.ratioTo(figure)))));
+      }
+    }
+    return rows.isEmpty() ? "" : table(List.of("Measure", "Contender", "Figure", "Our ratio"), rows);
+  }
+
   /** In Markdown, with the columns lined up. */
   public static String table(List<String> headings, List<List<String>> body) {
     List<List<String>> rows = new ArrayList<>(List.of(headings));
@@ -45,8 +58,11 @@ public final class Report {
   }
 
   /** JSON has no infinity, so such a ratio is null. */
-  public static String json(List<Result> results) {
+  public static String json(List<Result> results, boolean quick) {
     ObjectNode root = JsonNodeFactory.instance.objectNode();
+    if (quick) {
+      root.put("quick", true);
+    }
     ArrayNode array = root.putArray("results");
     for (Result result : results) {
       Double ratio = Double.isFinite(result.ratio()) ? Double.valueOf(result.ratio()) : null;

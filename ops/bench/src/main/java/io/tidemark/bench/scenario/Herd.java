@@ -49,7 +49,7 @@ final class Herd implements AutoCloseable {
           .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
           .join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof WrongResultException wrong ? wrong : e;
+      throw WrongResultException.orElse(e);
     }
     return calls.stream().map(CompletableFuture::join).toList();
   }

@@ -1,13 +1,25 @@
 package io.tidemark.bench.scenario;
 
+import static io.tidemark.bench.contender.Subject.CAFFEINE;
+import static io.tidemark.bench.contender.Subject.JETCACHE;
+import static io.tidemark.bench.contender.Subject.RECIPE;
+import static io.tidemark.bench.contender.Subject.REDISSON;
+import static io.tidemark.bench.contender.Subject.TIDEMARK;
 import static io.tidemark.bench.report.Report.number;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.bench.contender.Servers;
+import io.tidemark.bench.contender.Subject;
+import io.tidemark.bench.contender.Writer;
 import io.tidemark.bench.report.Result;
-import io.tidemark.bench.report.Samples;
-import io.tidemark.bench.scenario.L1HitBenchmark.Subject;
+import io.tidemark.bench.report.Standings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Mode;
@@ -19,65 +31,122 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** The time and the allocation of a hit in L1, while the instance follows a live log. */
+/**
+ * The time and the allocation of a hit in L1, while the instance follows a live log that is quiet or
+ * under {@link Churn}.
+ *
+ * <p>Each contender's churn comes through its own writer. Caffeine has none, so a thread beside it
+ * invalidates directly, while Tidemark's servers put the same load on the cores as in our turn.
+ */
 public final class L1Hit implements Scenario {
-  private static final int ROUNDS = 5;
-  private static final TimeValue ITERATION = TimeValue.milliseconds(500);
+  private static final TimeValue ITERATION = TimeValue.milliseconds(400);
+  private static final List<Subject> FLOOR = List.of(CAFFEINE);
 
   /** JMH counts every thread's allocation, the log follower's too. An object takes 16 bytes. */
   private static final double BACKGROUND_BYTES = 0.1;
 
-  private record Entrant(Subject subject, String redis, Samples nanos, Samples bytes) {
-    Entrant(Subject subject, String redis) {
-      this(subject, redis, new Samples(), new Samples());
-    }
+  private final Effort effort;
+  private final boolean churn;
+
+  private L1Hit(Effort effort, boolean churn) {
+    this.effort = effort;
+    this.churn = churn;
+  }
+
+  public static L1Hit quiet(Effort effort) {
+    return new L1Hit(effort, false);
+  }
+
+  public static L1Hit underChurn(Effort effort) {
+    return new L1Hit(effort, true);
   }
 
   @Override
   public String name() {
-    return "l1-hit";
+    return churn ? "l1-hit-churn" : "l1-hit";
   }
 
   @Override
-  public List<Result> run(Servers servers, Consumer<String> progress) throws RunnerException {
-    Entrant ours = new Entrant(Subject.TIDEMARK, servers.tidemarkRedis());
-    Entrant floor = new Entrant(Subject.CAFFEINE, "none");
-    Entrant recipe = new Entrant(Subject.RECIPE, servers.peerRedis());
-    for (Entrant entrant : Rounds.of(ROUNDS, List.of(ours, floor, recipe))) {
-      RunResult run = fork(entrant);
-      double nanos = run.getPrimaryResult().getStatistics().getPercentile(50);
-      // Not the mean, since JMH charges the tear-down's allocation to the last iteration.
-      double bytes =
-          requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))
-              .getStatistics()
-              .getPercentile(50);
-      entrant.nanos.add(nanos);
-      entrant.bytes.add(bytes);
-      progress.accept("%s: %s ns, %s B".formatted(entrant.subject, number(nanos), number(bytes)));
+  public List<Result> run(Servers servers, Consumer<String> progress)
+      throws RunnerException, IOException {
+    Standings nanos = new Standings();
+    Standings bytes = new Standings();
+    Standings lost = new Standings();
+    List<Subject> turns = new ArrayList<>(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
+    if (effort.everyPeer()) {
+      turns.addAll(List.of(RECIPE, JETCACHE, REDISSON)); // Once: no target rests on them.
     }
-    double nanos = ours.nanos.median();
-    double bytes = ours.bytes.median();
-    String caffeine = "Caffeine with a TTL";
+    Path lostKeys = Files.createTempFile("tidemark-bench-", ".txt");
+    try (Owned owned = new Owned()) {
+      Map<Subject, Writer> writers = new EnumMap<>(Subject.class);
+      for (Subject subject : turns) {
+        RunResult run;
+        if (churn) {
+          Subject writing = subject == CAFFEINE ? TIDEMARK : subject;
+          Writer writer = writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
+          Churn load = new Churn(writing, writer);
+          try {
+            run = fork(subject, servers, lostKeys);
+          } finally {
+            load.stop();
+          }
+        } else {
+          run = fork(subject, servers, lostKeys);
+        }
+        double time = run.getPrimaryResult().getStatistics().getPercentile(50);
+        // Not the mean, since JMH charges the tear-down's allocation to the last iteration.
+        double allocated =
+            requireNonNull(run.getSecondaryResults().get("gc.alloc.rate.norm"))
+                .getStatistics()
+                .getPercentile(50);
+        nanos.add(subject, time);
+        bytes.add(subject, allocated);
+        lost.add(subject, Double.parseDouble(Files.readString(lostKeys)));
+        progress.accept("%s: %s ns, %s B".formatted(subject, number(time), number(allocated)));
+      }
+    } finally {
+      Files.delete(lostKeys);
+    }
+    Result time = nanos.cost(name(), "ns", FLOOR);
+    if (churn) {
+      return List.of(time.ratioAtLeast(0.8), lost.cost("l1-hit-churn-lost", "keys", FLOOR));
+    }
+    Result allocation = bytes.cost("l1-hit-allocation", "B", FLOOR);
     return List.of(
-        new Result(name(), "ns", nanos, caffeine, floor.nanos.median())
-            .target("at most 1.2 times as long", nanos <= 1.2 * floor.nanos.median()),
-        new Result("l1-hit-recipe", "ns", nanos, "recipe", recipe.nanos.median()),
-        new Result("l1-hit-allocation", "B", bytes, caffeine, floor.bytes.median())
-            .target("none (under " + BACKGROUND_BYTES + " B)", bytes < BACKGROUND_BYTES));
+        time.ratioAtLeast(1),
+        allocation.target("none (under " + BACKGROUND_BYTES + " B)", allocation.ours() < BACKGROUND_BYTES));
   }
 
-  private static RunResult fork(Entrant entrant) throws RunnerException {
+  /** So that no compiler on the invalidations' path competes with the reads for a core. */
+  private Writer warmWriter(Subject subject, Servers servers) {
+    Writer writer = subject.startWriter(servers, L1HitBenchmark.spec(subject));
+    OpenLoop ticks = new OpenLoop(2_000);
+    Flood flood = new Flood();
+    int warmUpTicks = subject == TIDEMARK ? effort.pick(16_000, 10_000) : 3_000;
+    for (int tick = 0; tick < warmUpTicks; tick++) {
+      ticks.awaitTurn();
+      for (int i = 0; i < 5; i++) {
+        flood.add(writer.invalidate("warm-up-" + i));
+      }
+    }
+    flood.drain();
+    return writer;
+  }
+
+  private RunResult fork(Subject subject, Servers servers, Path lostKeys) throws RunnerException {
     return new Runner(
             new OptionsBuilder()
                 .include(L1HitBenchmark.class.getName())
-                .param("subject", entrant.subject.name())
-                .param("redis", entrant.redis)
+                .param("subject", subject.name())
+                .param("redis", subject.redis(servers))
+                .param("churn", Boolean.toString(churn))
+                .param("lostKeys", lostKeys.toString())
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
-                .warmupIterations(4)
+                .warmupIterations(churn ? 8 : 5)
                 .warmupTime(ITERATION)
-                .measurementIterations(3)
+                .measurementIterations(5)
                 .measurementTime(ITERATION)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)

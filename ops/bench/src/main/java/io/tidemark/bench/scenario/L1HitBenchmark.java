@@ -3,17 +3,18 @@ package io.tidemark.bench.scenario;
 import io.tidemark.bench.contender.CacheSpec;
 import io.tidemark.bench.contender.CaffeineReader;
 import io.tidemark.bench.contender.Reader;
-import io.tidemark.bench.contender.RecipeReader;
-import io.tidemark.bench.contender.Source;
-import io.tidemark.bench.contender.Source.Row;
+import io.tidemark.bench.contender.Subject;
 import io.tidemark.bench.contender.TidemarkReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.Well19937c;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -25,13 +26,6 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls fill.
 public class L1HitBenchmark {
-  /** Whose L1 is read. */
-  public enum Subject {
-    TIDEMARK,
-    CAFFEINE,
-    RECIPE
-  }
-
   private static final int KEYS = 10_000;
   private static final int REQUESTS = 1 << 16;
   private static final long SEED = 1;
@@ -41,26 +35,35 @@ public class L1HitBenchmark {
   @Param("")
   public String redis;
 
+  @Param("false")
+  public boolean churn;
+
+  /** A file for the number of keys that left L1. */
+  @Param("")
+  public String lostKeys;
+
+  private final Map<String, String> filled = new HashMap<>();
   private Reader reader;
-  private Map<String, String> filled;
+  private @Nullable Churn directChurn;
   private String[] requests;
   private int next;
 
+  static CacheSpec spec(Subject subject) {
+    return CacheSpec.lasting(subject.cacheName(), 2 * KEYS);
+  }
+
   @Setup
   public void fill() {
-    CacheSpec spec = CacheSpec.lasting(UUID.randomUUID().toString(), 2 * KEYS);
-    Source source = L1HitBenchmark::row;
-    reader =
-        switch (subject) {
-          case TIDEMARK -> new TidemarkReader(redis, spec, source);
-          case CAFFEINE -> new CaffeineReader(spec, source);
-          case RECIPE -> new RecipeReader(redis, spec, source);
-        };
-    List<String> keys = IntStream.range(0, KEYS).mapToObj(Integer::toString).toList();
-    filled = reader.getAll(keys);
+    reader = subject.startReader(redis, spec(subject), new Catalog());
+    List<String> keys = Catalog.keys(0, KEYS);
+    Catalog.fill(subject, reader, keys);
+    keys.forEach(key -> filled.put(key, reader.get(key)));
     int[] ranks = new ZipfDistribution(new Well19937c(SEED), KEYS, 1).sample(REQUESTS);
     requests = Arrays.stream(ranks).mapToObj(rank -> keys.get(rank - 1)).toArray(String[]::new);
     System.gc(); // Settles the entries where a service's would be: in the old generation.
+    if (churn && reader instanceof CaffeineReader caffeine) {
+      directChurn = new Churn(subject, caffeine);
+    }
   }
 
   @Benchmark
@@ -68,26 +71,31 @@ public class L1HitBenchmark {
     return reader.get(requests[next++ & (REQUESTS - 1)]);
   }
 
-  /** A read that had gone to Redis or to the source would have left another object in L1. */
+  /**
+   * A read that had gone to Redis or to the source would have left another object in L1. Under churn
+   * a contender may lose keys that nobody invalidated: it pays for them in its time, and their
+   * number is reported.
+   */
   @TearDown
   @SuppressWarnings("ReferenceEquality")
-  public void checkThatEveryReadHit() {
+  public void checkThatReadsHit() throws IOException {
     try (Reader closing = reader) {
-      filled.forEach(
-          (key, value) -> {
-            if (closing.get(key) != value || !value.equals(row(key).value())) {
-              throw new WrongResultException(subject.name(), "did not keep key " + key + " in L1");
-            }
-          });
-      if (closing instanceof TidemarkReader ours && ours.tidemark().health().blind()) {
-        throw new WrongResultException(subject.name(), "was not following the log");
+      if (directChurn != null) {
+        directChurn.stop();
       }
+      int lost = 0;
+      for (Map.Entry<String, String> entry : filled.entrySet()) {
+        String value = closing.get(entry.getKey());
+        Catalog.check(subject, entry.getKey(), value);
+        lost += value == entry.getValue() ? 0 : 1;
+      }
+      if (lost > 0 && !churn) {
+        throw new WrongResultException(subject.toString(), "did not keep " + lost + " keys in L1");
+      }
+      if (closing instanceof TidemarkReader ours && ours.tidemark().health().blind()) {
+        throw new WrongResultException(subject.toString(), "was not following the log");
+      }
+      Files.writeString(Path.of(lostKeys), Integer.toString(lost));
     }
-  }
-
-  private static Row row(String key) {
-    int id = Integer.parseInt(key);
-    return new Row(
-        Row.valueOf(key), List.of("product:" + id, "category:" + id % 100, "brand:" + id % 37));
   }
 }

@@ -10,6 +10,11 @@ public interface Scenario {
   /** The name on the command line. */
   String name();
 
+  /** Other names that run it: those of figures that come from the same work. */
+  default List<String> aliases() {
+    return List.of();
+  }
+
   /**
    * Measures, and tells {@code progress} of each round.
    *

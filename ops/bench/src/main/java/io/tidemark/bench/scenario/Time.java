@@ -11,6 +11,10 @@ final class Time {
     return nanos / 1e6;
   }
 
+  static double secondsSince(long nanoTime) {
+    return (System.nanoTime() - nanoTime) / 1e9;
+  }
+
   static void sleep(Duration duration) {
     try {
       Thread.sleep(duration.toMillis());

@@ -3,6 +3,7 @@ package io.tidemark.bench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +12,7 @@ class ReportTest {
 
   @Test
   void theRatioIsAboveOneWhereWeAreBetterAndNullWhereItIsInfinite() {
-    assertThat(Report.json(List.of(QUICK, new Result("free", "B", 0, "peer", 8))))
+    assertThat(Report.json(List.of(QUICK, new Result("free", "B", 0, "peer", 8)), false))
         .isEqualToIgnoringWhitespace(
             """
             {"results": [
@@ -33,6 +34,21 @@ class ReportTest {
             | quick   | 2 ms     | 5,000 (peer) | 2,500 | at most 1.5 ms | MISSED  |
             | quick   | 2 ms     | 5,000 (peer) | 2,500 |                |         |
             """);
+  }
+
+  @Test
+  void theBaselineIsTheBestOfThoseEligibleAndMoreIsBetterForARate() {
+    Standings standings = new Standings();
+    Map.of("Tidemark", 60.0, "slow", 10.0, "fast", 30.0, "floor", 90.0).forEach(standings::add);
+    List<String> eligible = List.of("slow", "fast", "absent");
+
+    Result rate = standings.rate("reads", "a second", eligible).ratioAtLeast(2);
+    Result cost = standings.cost("time", "ms", eligible).ratioAtLeast(2);
+
+    assertThat(Report.table(List.of(rate, cost)))
+        .containsPattern("30 \\(fast\\) +\\| 2 .* met")
+        .containsPattern("10 \\(slow\\) +\\| 0.167 .* MISSED");
+    assertThat(Report.contenders(List.of(rate))).containsPattern("floor .* 90 a second .* 0.667");
   }
 
   @Test
