@@ -51,7 +51,8 @@ public record Arguments<S>(
         named.add(find(word, known, nameOf));
       }
     }
-    return new Arguments<>(List.copyOf(named), Map.copyOf(files), Map.copyOf(numbers), Set.copyOf(flags));
+    return new Arguments<>(
+        List.copyOf(named), Map.copyOf(files), Map.copyOf(numbers), Set.copyOf(flags));
   }
 
   public @Nullable Path json() {

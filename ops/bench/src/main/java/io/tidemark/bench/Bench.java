@@ -85,7 +85,8 @@ public final class Bench {
               servers,
               step ->
                   System.err.printf(
-                      "  %3d s  %s%n", Duration.ofNanos(System.nanoTime() - started).toSeconds(), step));
+                      "  %3d s  %s%n",
+                      Duration.ofNanos(System.nanoTime() - started).toSeconds(), step));
       servers.invalidator().stop(); // Gently, so that a profiler in it can write its recording.
       return results;
     }

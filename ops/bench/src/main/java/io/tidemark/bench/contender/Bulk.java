@@ -11,7 +11,10 @@ final class Bulk {
 
   /** Adds to {@code found} whatever it lacks, which is loaded and handed to {@code store}. */
   static Map<String, String> complete(
-      List<String> keys, Map<String, String> found, Source source, Consumer<Map<String, String>> store) {
+      List<String> keys,
+      Map<String, String> found,
+      Source source,
+      Consumer<Map<String, String>> store) {
     if (found.size() == keys.size()) {
       return found;
     }

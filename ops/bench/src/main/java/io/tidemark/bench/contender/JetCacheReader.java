@@ -53,7 +53,9 @@ final class JetCacheReader implements Subscriber, Writer {
             .valueDecoder(Kryo5ValueDecoder.INSTANCE);
     CacheBuilderTemplate template =
         new CacheBuilderTemplate(
-            true, Map.of(CacheConsts.DEFAULT_AREA, local), Map.of(CacheConsts.DEFAULT_AREA, remote));
+            true,
+            Map.of(CacheConsts.DEFAULT_AREA, local),
+            Map.of(CacheConsts.DEFAULT_AREA, remote));
     template.getCacheMonitorInstallers().add(new NotifyMonitorInstaller(area -> remote));
     manager.setCacheBuilderTemplate(template);
     cache =
@@ -89,15 +91,17 @@ final class JetCacheReader implements Subscriber, Writer {
   @Override
   public void onDrop(Consumer<String> listener) {
     Cache<?, ?> local = ((MultiLevelCache<String, String>) cache).caches()[0];
-    local.config().setMonitors(
-        List.of(
-            event -> {
-              if (event instanceof CacheRemoveAllEvent removal) {
-                for (Object key : removal.getKeys()) {
-                  listener.accept((String) key);
-                }
-              }
-            }));
+    local
+        .config()
+        .setMonitors(
+            List.of(
+                event -> {
+                  if (event instanceof CacheRemoveAllEvent removal) {
+                    for (Object key : removal.getKeys()) {
+                      listener.accept((String) key);
+                    }
+                  }
+                }));
   }
 
   @Override

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The floor for L2: {@code GET}, {@code MGET} and {@code SET} on one shared Lettuce connection, with
- * no L1, no tags and no lock.
+ * The floor for L2: {@code GET}, {@code MGET} and {@code SET} on one shared Lettuce connection,
+ * with no L1, no tags and no lock.
  */
 final class LettuceReader implements Reader {
   private final RedisClient client;

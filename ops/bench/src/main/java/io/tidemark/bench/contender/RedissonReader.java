@@ -21,7 +21,8 @@ import org.redisson.config.Config;
  * Redisson's {@code RLocalCachedMap}, with the map's own lock for each key around a load.
  *
  * <p>Tuned with plain strings in place of Kryo, the {@code fast} writes, two Netty threads for each
- * core, and an L1 that is cleared on reconnection. It has no tags, and no TTL in Redis, so it stores neither.
+ * core, and an L1 that is cleared on reconnection. It has no tags, and no TTL in Redis, so it
+ * stores neither.
  *
  * <p>Where L1 fits a scenario's keys, it has its quickest hit: object keys in a map that never
  * evicts. {@link CacheSpec#mostlyRemote} makes it a Caffeine cache too small to matter, with which
@@ -42,7 +43,8 @@ final class RedissonReader implements Subscriber, Writer {
         client.getLocalCachedMap(
             LocalCachedMapOptions.<String, String>name(spec.name())
                 .codec(StringCodec.INSTANCE)
-                .cacheProvider(spec.isMostlyRemote() ? CacheProvider.CAFFEINE : CacheProvider.REDISSON)
+                .cacheProvider(
+                    spec.isMostlyRemote() ? CacheProvider.CAFFEINE : CacheProvider.REDISSON)
                 .cacheSize(Math.toIntExact(spec.localEntries()))
                 .timeToLive(spec.ttl())
                 .useObjectAsCacheKey(!spec.isMostlyRemote())

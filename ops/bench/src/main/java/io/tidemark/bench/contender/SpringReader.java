@@ -54,7 +54,10 @@ final class SpringReader implements Reader, Writer {
             .serializeValuesWith(SerializationPair.fromSerializer(RedisSerializer.string()));
     cache =
         requireNonNull(
-            RedisCacheManager.builder(writer).cacheDefaults(defaults).build().getCache(spec.name()));
+            RedisCacheManager.builder(writer)
+                .cacheDefaults(defaults)
+                .build()
+                .getCache(spec.name()));
   }
 
   @Override

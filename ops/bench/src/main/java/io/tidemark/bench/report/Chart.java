@@ -52,17 +52,31 @@ public final class Chart {
 
   private String draw(boolean quick) {
     int bottom = TOP + ROW * bars.size();
-    add("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %1$d %2$d'"
-            + " font-family='sans-serif' role='img'>", WIDTH, bottom + 36);
+    add(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %1$d %2$d'"
+            + " font-family='sans-serif' role='img'>",
+        WIDTH, bottom + 36);
     add("<title>Tidemark's ratio to each baseline, and its target</title>");
     add("<rect width='100%%' height='100%%' fill='white'/>");
-    text(16, 26, 16, INK, "start",
+    text(
+        16,
+        26,
+        16,
+        INK,
+        "start",
         "Tidemark against each baseline" + (quick ? " (quick run, not for quoting)" : ""));
-    text(16, 46, 12, FAINT, "start",
+    text(
+        16,
+        46,
+        12,
+        FAINT,
+        "start",
         "Right of 1, Tidemark is better. The black mark is the target. The scale is logarithmic.");
     for (int power = low; power <= high; power++) {
       double ratio = Math.pow(10, power);
-      add("<path d='M%d %dV%d' stroke='%s'/>", x(ratio), TOP, bottom, power == 0 ? FAINT : "#d1d9e0");
+      add(
+          "<path d='M%d %dV%d' stroke='%s'/>",
+          x(ratio), TOP, bottom, power == 0 ? FAINT : "#d1d9e0");
       text(x(ratio), bottom + 18, 12, FAINT, "middle", number(ratio));
     }
     for (int row = 0; row < bars.size(); row++) {
@@ -76,12 +90,21 @@ public final class Chart {
     double ratio = bar.result.ratio();
     text(16, y - 2, 13, INK, "start", bar.result.name());
     text(16, y + 12, 11, FAINT, "start", "against " + bar.result.baselineName());
-    add("<rect x='%d' y='%d' width='%d' height='16' fill='%s'/>",
-        Math.min(x(1), x(ratio)), y - 8, Math.max(1, Math.abs(x(ratio) - x(1))),
+    add(
+        "<rect x='%d' y='%d' width='%d' height='16' fill='%s'/>",
+        Math.min(x(1), x(ratio)),
+        y - 8,
+        Math.max(1, Math.abs(x(ratio) - x(1))),
         bar.met ? "#2f7ed8" : "#e8892b");
     add("<path d='M%d %dv26' stroke='%s' stroke-width='2'/>", x(bar.target), y - 13, INK);
-    text(RIGHT + 16, y + 4, 12, INK, "start",
-        "%s, target %s: %s".formatted(number(ratio), number(bar.target), bar.met ? "met" : "missed"));
+    text(
+        RIGHT + 16,
+        y + 4,
+        12,
+        INK,
+        "start",
+        "%s, target %s: %s"
+            .formatted(number(ratio), number(bar.target), bar.met ? "met" : "missed"));
   }
 
   private int x(double ratio) {
@@ -90,7 +113,8 @@ public final class Chart {
   }
 
   private void text(int x, int y, int size, String colour, String anchor, String text) {
-    add("<text x='%d' y='%d' font-size='%d' fill='%s' text-anchor='%s'>%s</text>",
+    add(
+        "<text x='%d' y='%d' font-size='%d' fill='%s' text-anchor='%s'>%s</text>",
         x, y, size, colour, anchor, text.replace("&", "&amp;").replace("<", "&lt;"));
   }
 

@@ -25,12 +25,21 @@ public final class Report {
     List<List<String>> rows = new ArrayList<>();
     for (Result result : results) {
       if (result.field().size() > 2) {
-        result.field().forEach((name, figure) ->
-            rows.add(List.of(result.name(), name, number(figure) + " " + result.unit(),
-                number(result.ratioTo(figure)))));
+        result
+            .field()
+            .forEach(
+                (name, figure) ->
+                    rows.add(
+                        List.of(
+                            result.name(),
+                            name,
+                            number(figure) + " " + result.unit(),
+                            number(result.ratioTo(figure)))));
       }
     }
-    return rows.isEmpty() ? "" : table(List.of("Measure", "Contender", "Figure", "Our ratio"), rows);
+    return rows.isEmpty()
+        ? ""
+        : table(List.of("Measure", "Contender", "Figure", "Our ratio"), rows);
   }
 
   /** In Markdown, with the columns lined up. */

@@ -23,7 +23,8 @@ final class Churn {
 
   Churn(Subject subject, Writer writer) {
     contender = subject.toString();
-    running = CompletableFuture.runAsync(() -> run(writer), task -> new Thread(task, "churn").start());
+    running =
+        CompletableFuture.runAsync(() -> run(writer), task -> new Thread(task, "churn").start());
   }
 
   private void run(Writer writer) {
@@ -42,7 +43,8 @@ final class Churn {
     over.set(true);
     running.join();
     if (rate < LEAST_SHARE * PER_SECOND) {
-      throw new WrongResultException(contender, "took only " + number(rate) + " invalidations a second");
+      throw new WrongResultException(
+          contender, "took only " + number(rate) + " invalidations a second");
     }
   }
 }

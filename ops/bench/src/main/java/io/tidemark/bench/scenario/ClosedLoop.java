@@ -24,7 +24,8 @@ final class ClosedLoop {
     try {
       List<CompletableFuture<Long>> counts =
           callers.stream()
-              .map(caller -> CompletableFuture.supplyAsync(() -> call(caller, ready, over), threads))
+              .map(
+                  caller -> CompletableFuture.supplyAsync(() -> call(caller, ready, over), threads))
               .toList();
       long started = System.nanoTime();
       ready.arrive();

@@ -32,8 +32,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * The time and the allocation of a hit in L1, while the instance follows a live log that is quiet or
- * under {@link Churn}.
+ * The time and the allocation of a hit in L1, while the instance follows a live log that is quiet
+ * or under {@link Churn}.
  *
  * <p>Each contender's churn comes through its own writer. Caffeine has none, so a thread beside it
  * invalidates directly, while Tidemark's servers put the same load on the cores as in our turn.
@@ -72,7 +72,8 @@ public final class L1Hit implements Scenario {
     Standings nanos = new Standings();
     Standings bytes = new Standings();
     Standings lost = new Standings();
-    List<Subject> turns = new ArrayList<>(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
+    List<Subject> turns =
+        new ArrayList<>(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
     if (effort.everyPeer()) {
       turns.addAll(List.of(RECIPE, JETCACHE, REDISSON)); // Once: no target rests on them.
     }
@@ -83,7 +84,8 @@ public final class L1Hit implements Scenario {
         RunResult run;
         if (churn) {
           Subject writing = subject == CAFFEINE ? TIDEMARK : subject;
-          Writer writer = writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
+          Writer writer =
+              writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
           Churn load = new Churn(writing, writer);
           try {
             run = fork(subject, servers, lostKeys);
@@ -114,7 +116,8 @@ public final class L1Hit implements Scenario {
     Result allocation = bytes.cost("l1-hit-allocation", "B", FLOOR);
     return List.of(
         time.ratioAtLeast(1),
-        allocation.target("none (under " + BACKGROUND_BYTES + " B)", allocation.ours() < BACKGROUND_BYTES));
+        allocation.target(
+            "none (under " + BACKGROUND_BYTES + " B)", allocation.ours() < BACKGROUND_BYTES));
   }
 
   /** So that no compiler on the invalidations' path competes with the reads for a core. */

@@ -72,9 +72,9 @@ public class L1HitBenchmark {
   }
 
   /**
-   * A read that had gone to Redis or to the source would have left another object in L1. Under churn
-   * a contender may lose keys that nobody invalidated: it pays for them in its time, and their
-   * number is reported.
+   * A read that had gone to Redis or to the source would have left another object in L1. Under
+   * churn a contender may lose keys that nobody invalidated: it pays for them in its time, and
+   * their number is reported.
    */
   @TearDown
   @SuppressWarnings("ReferenceEquality")

@@ -31,7 +31,12 @@ public final class L2Hit implements Scenario {
   private final double target;
 
   private L2Hit(
-      String name, Effort effort, Work work, List<Subject> field, List<Subject> baselines, double target) {
+      String name,
+      Effort effort,
+      Work work,
+      List<Subject> field,
+      List<Subject> baselines,
+      double target) {
     this.name = name;
     this.effort = effort;
     this.work = work;
@@ -47,13 +52,15 @@ public final class L2Hit implements Scenario {
 
   public static L2Hit single(Effort effort) {
     List<Subject> field = effort.field(LETTUCE, JETCACHE, REDISSON, RECIPE, SPRING);
-    return new L2Hit("l2-hit-single", effort, new Work(1, 1, "reads/s"), field, List.of(LETTUCE), 0.9);
+    return new L2Hit(
+        "l2-hit-single", effort, new Work(1, 1, "reads/s"), field, List.of(LETTUCE), 0.9);
   }
 
   /** Spring's cache has no bulk read, so it stays out. */
   public static L2Hit bulk(Effort effort) {
     List<Subject> field = effort.field(REDISSON, JETCACHE, RECIPE, LETTUCE);
-    return new L2Hit("bulk-get", effort, new Work(1, 100, "calls/s"), field, TWO_LEVEL_LIBRARIES, 2);
+    return new L2Hit(
+        "bulk-get", effort, new Work(1, 100, "calls/s"), field, TWO_LEVEL_LIBRARIES, 2);
   }
 
   @Override
@@ -79,7 +86,8 @@ public final class L2Hit implements Scenario {
     int share = KEYS / work.threads;
     List<RemoteReads> callers =
         IntStream.range(0, work.threads)
-            .mapToObj(i -> new RemoteReads(subject, reader, Catalog.keys(i * share, share), work.batch))
+            .mapToObj(
+                i -> new RemoteReads(subject, reader, Catalog.keys(i * share, share), work.batch))
             .toList();
     return new Throughput.Entrant(
         subject,

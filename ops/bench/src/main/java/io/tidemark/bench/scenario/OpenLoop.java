@@ -14,8 +14,8 @@ final class OpenLoop {
 
   /**
    * Waits for the next turn, and returns the time from which its latency counts. A turn that is
-   * overdue counts from when it was due, so that a stall is charged to all that it held up. One that
-   * had to wait counts from waking, since the timer's slack is no contender's cost.
+   * overdue counts from when it was due, so that a stall is charged to all that it held up. One
+   * that had to wait counts from waking, since the timer's slack is no contender's cost.
    */
   long awaitTurn() {
     due += interval;

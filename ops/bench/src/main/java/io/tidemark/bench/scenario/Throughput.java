@@ -24,7 +24,8 @@ final class Throughput {
   static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) {
     for (Entrant entrant : entrants) {
       boolean settled = warmUp(entrant, effort.pick(16, 12));
-      progress.accept(entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
+      progress.accept(
+          entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
     }
     Standings standings = new Standings();
     for (Entrant entrant : Rounds.of(effort.pick(5, 3), entrants)) {
