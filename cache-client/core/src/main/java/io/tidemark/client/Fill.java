@@ -270,7 +270,7 @@ final class Fill<K, V> {
       Loaded<V> loaded =
           cache.copies.fromLoad(flight.cell.key(), values.get(flight.key), lineage, loadNanos, now);
       boolean shared = !dirty && loaded.shareable();
-      if (shared) {
+      if (shared && load.isCached()) {
         cache.keep(flight.key, loaded, writes);
       }
       // If it was invalidated while it loaded, it suits only those who came before the load.

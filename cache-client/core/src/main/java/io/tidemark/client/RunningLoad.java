@@ -35,6 +35,7 @@ final class RunningLoad<K> implements BulkLoad<K> {
   private final Map<K, RunningLoad<K>> parts = new HashMap<>();
   private boolean ended;
   private boolean dirty;
+  private volatile boolean cached = true;
 
   RunningLoad(Call<K> call) {
     this(call, null);
@@ -108,6 +109,23 @@ final class RunningLoad<K> implements BulkLoad<K> {
     synchronized (whole) {
       return whole.parts.computeIfAbsent(key, unused -> new RunningLoad<>(call, whole));
     }
+  }
+
+  void skipCaching() {
+    cached = false;
+  }
+
+  boolean isCached() {
+    return cached;
+  }
+
+  /** A copy, which later tags and reads do not change. */
+  Lineage lineageSoFar() {
+    Lineage copy = new Lineage(call.snapshot);
+    synchronized (whole) {
+      copy.inherit(lineage);
+    }
+    return copy;
   }
 
   private void change(Runnable change) {

@@ -65,7 +65,15 @@ public final class Tidemark implements AutoCloseable {
   }
 
   private <K, V> CacheBuilder<K, V> cacheOf(String name, Class<K> keyType, Type valueType) {
-    return cache(name, keyType, Codecs.<V>forType(mapper.constructType(valueType), mapper));
+    return cache(name, keyType, this.<V>codecFor(valueType));
+  }
+
+  <V> ValueCodec<V> codecFor(Type valueType) {
+    return Codecs.forType(mapper.constructType(valueType), mapper);
+  }
+
+  Instance instance() {
+    return instance;
   }
 
   /**
@@ -120,8 +128,12 @@ public final class Tidemark implements AutoCloseable {
 
   /** Tells this thread's reads that a database transaction is about to begin. */
   public TransactionScope openTransactionScope() {
+    return openTransactionScope(instance.snapshot(instance.context()));
+  }
+
+  TransactionScope openTransactionScope(Snapshot began) {
     Context outside = instance.context();
-    var transaction = new Context.Transaction(instance.snapshot(outside), outside.transaction());
+    var transaction = new Context.Transaction(began, outside.transaction());
     instance.enter(new Context(outside.load(), transaction));
     return new TransactionScope() {
       private final Thread owner = Thread.currentThread();
@@ -259,12 +271,30 @@ public final class Tidemark implements AutoCloseable {
                   metrics,
                   ticker));
       try {
-        instance.start();
+        if (publisher instanceof InMemoryLog log) {
+          log.feed(instance.sync);
+        } else {
+          instance.start();
+        }
         return new Tidemark(instance, mapper != null ? mapper : JsonCodec.defaultMapper());
       } catch (RuntimeException e) {
         instance.close();
         throw e;
       }
+    }
+
+    /**
+     * For tests: an instance that connects to nothing. It has L1 alone, and obeys its own
+     * invalidations and no others. It replaces {@code redis}, {@code publisher} and {@code
+     * maxStaleness}, and its health says that it is blind.
+     */
+    public Tidemark buildInMemory() {
+      Namespace name = namespace != null ? namespace : new Namespace("in-memory");
+      return namespace(name.name())
+          .redis("in-memory.invalid")
+          .publisher(new InMemoryLog(name))
+          .maxStaleness(Duration.ofDays(3650))
+          .build();
     }
   }
 }

@@ -28,6 +28,10 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
     instance.register(cache);
   }
 
+  CacheState<K, V> state() {
+    return cache;
+  }
+
   @Override
   public String name() {
     return cache.settings.name();

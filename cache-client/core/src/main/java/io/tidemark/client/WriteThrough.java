@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WriteThrough {
   /** With the log further behind than this, the next reader loads the value instead. */
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  static final Duration PATIENCE = Duration.ofSeconds(1);
 
   private WriteThrough() {}
 
@@ -63,17 +64,31 @@ final class WriteThrough {
       long nanos = instance.now() - before.takenAt();
       Instance.Published published = instance.invalidate(invalidation);
       published.receipt().join();
-      Lineage lineage = load.lineageOf(key);
-      if (awaitProof(instance, published) && restamp(cache, lineage, watch)) {
-        Copies.Loaded<V> loaded = cache.copies.fromLoad(id, value, lineage, nanos, instance.now());
-        List<Write> writes = new ArrayList<>();
-        if (loaded.shareable()) {
-          cache.keep(key, loaded, writes);
-        }
-        cache.store(writes, instance.leases.newLease()).join();
+      if (awaitProof(instance, published)) {
+        storeIfAlone(cache, key, value, load.lineageOf(key), watch, nanos).join();
       }
       return value;
     }
+  }
+
+  /** Call once the write's own event, and every one before it, has been applied. */
+  static <K, V> CompletableFuture<Void> storeIfAlone(
+      CacheState<K, V> cache,
+      K key,
+      @Nullable V value,
+      Lineage lineage,
+      Watches.Watch watch,
+      long nanos) {
+    List<Write> writes = new ArrayList<>();
+    if (restamp(cache, lineage, watch)) {
+      TargetId id = TargetId.of(cache.target(key));
+      Copies.Loaded<V> loaded =
+          cache.copies.fromLoad(id, value, lineage, nanos, cache.instance.now());
+      if (loaded.shareable()) {
+        cache.keep(key, loaded, writes);
+      }
+    }
+    return cache.store(writes, cache.instance.leases.newLease());
   }
 
   /** Waits until every event acknowledged before ours has been applied, and ours with them. */
