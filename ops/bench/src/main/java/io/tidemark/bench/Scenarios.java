@@ -1,12 +1,18 @@
 package io.tidemark.bench;
 
 import io.tidemark.bench.scenario.Effort;
+import io.tidemark.bench.scenario.Footprint;
+import io.tidemark.bench.scenario.InvalidationRate;
 import io.tidemark.bench.scenario.L1Hit;
 import io.tidemark.bench.scenario.L2Hit;
 import io.tidemark.bench.scenario.LedgerRecording;
+import io.tidemark.bench.scenario.Operations;
 import io.tidemark.bench.scenario.OutboxRelay;
+import io.tidemark.bench.scenario.Propagation;
 import io.tidemark.bench.scenario.ProtectedMiss;
+import io.tidemark.bench.scenario.RedisBytes;
 import io.tidemark.bench.scenario.Scenario;
+import io.tidemark.bench.scenario.SlowestCommand;
 import io.tidemark.bench.scenario.Stampede;
 import io.tidemark.bench.scenario.TagUnreadable;
 import java.util.ArrayList;
@@ -48,11 +54,17 @@ final class Scenarios {
         L2Hit.single(effort),
         L2Hit.bulk(effort),
         new ProtectedMiss(effort),
-        new TagUnreadable(1_000_000));
+        new TagUnreadable(effort),
+        new InvalidationRate(effort),
+        new Propagation(effort),
+        new RedisBytes(effort));
   }
 
   private static List<Scenario> all(Effort effort) {
     List<Scenario> all = new ArrayList<>(ratios(effort));
+    all.add(new SlowestCommand(effort));
+    all.add(new Footprint(effort));
+    all.add(new Operations(effort));
     all.add(new Stampede());
     all.add(new OutboxRelay());
     all.add(new LedgerRecording(effort.pick(5_000_000, 500_000)));

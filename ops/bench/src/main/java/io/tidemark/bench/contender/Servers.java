@@ -2,6 +2,7 @@ package io.tidemark.bench.contender;
 
 import io.tidemark.publisher.InvalidationPublisher;
 import io.tidemark.stack.InvalidatorProcess;
+import io.tidemark.stack.JavaServer;
 import io.tidemark.stack.KafkaBroker;
 import io.tidemark.stack.Postgres;
 import io.tidemark.stack.RedisDeployment;
@@ -68,6 +69,13 @@ public final class Servers implements AutoCloseable {
     stops.push(cluster::close);
     stops.push(InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri())::close);
     return cluster.uri();
+  }
+
+  /** Starts a JVM, and returns the bytes on its heap after a full collection. */
+  public long liveHeapOf(Class<?> main, String... jvmOptions) {
+    try (JavaServer jvm = JavaServer.start(dir, "service", main, jvmOptions)) {
+      return jvm.liveHeapBytes();
+    }
   }
 
   public InvalidationPublisher newPublisher() {

@@ -1,5 +1,6 @@
 package io.tidemark.bench.scenario;
 
+import io.tidemark.bench.contender.CacheSpec;
 import io.tidemark.bench.contender.Reader;
 import io.tidemark.bench.contender.Source;
 import io.tidemark.bench.contender.Source.Row;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The source that all contenders cache: numbered rows with three tags, one of them unique. */
 final class Catalog implements Source {
   private static final int BATCH = 500;
+  private static final int SAMPLE = 200;
 
   private final LongAdder loads = new LongAdder();
 
@@ -45,6 +47,15 @@ final class Catalog implements Source {
     if (!Row.valueOf(key).equals(value)) {
       String fault = value == null ? "had no value for key " : "gave a wrong value for key ";
       throw new WrongResultException(subject.toString(), fault + key);
+    }
+  }
+
+  /** For a sample of the keys, through a new instance, which can have them only from Redis. */
+  static void checkInRedis(Subject subject, String redis, CacheSpec spec, List<String> keys) {
+    try (Reader other = subject.startReader(redis, spec, new Catalog())) {
+      for (int i = 0; i < keys.size(); i += 1 + keys.size() / SAMPLE) {
+        check(subject, keys.get(i), other.getIfPresent(keys.get(i)));
+      }
     }
   }
 

@@ -37,6 +37,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  *
  * <p>Each contender's churn comes through its own writer. Caffeine has none, so a thread beside it
  * invalidates directly, while Tidemark's servers put the same load on the cores as in our turn.
+ * Where cores are few, waiting for one can be most of both figures, so the reading thread's own
+ * processor time is reported too.
  */
 public final class L1Hit implements Scenario {
   private static final TimeValue ITERATION = TimeValue.milliseconds(400);
@@ -71,13 +73,14 @@ public final class L1Hit implements Scenario {
       throws RunnerException, IOException {
     Standings nanos = new Standings();
     Standings bytes = new Standings();
+    Standings processor = new Standings();
     Standings lost = new Standings();
     List<Subject> turns =
         new ArrayList<>(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
     if (effort.everyPeer()) {
       turns.addAll(List.of(RECIPE, JETCACHE, REDISSON)); // Once: no target rests on them.
     }
-    Path lostKeys = Files.createTempFile("tidemark-bench-", ".txt");
+    Path notes = Files.createTempFile("tidemark-bench-", ".txt");
     try (Owned owned = new Owned()) {
       Map<Subject, Writer> writers = new EnumMap<>(Subject.class);
       for (Subject subject : turns) {
@@ -88,12 +91,12 @@ public final class L1Hit implements Scenario {
               writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
           Churn load = new Churn(writing, writer);
           try {
-            run = fork(subject, servers, lostKeys);
+            run = fork(subject, servers, notes);
           } finally {
             load.stop();
           }
         } else {
-          run = fork(subject, servers, lostKeys);
+          run = fork(subject, servers, notes);
         }
         double time = run.getPrimaryResult().getStatistics().getPercentile(50);
         // Not the mean, since JMH charges the tear-down's allocation to the last iteration.
@@ -103,15 +106,20 @@ public final class L1Hit implements Scenario {
                 .getPercentile(50);
         nanos.add(subject, time);
         bytes.add(subject, allocated);
-        lost.add(subject, Double.parseDouble(Files.readString(lostKeys)));
+        List<String> noted = Files.readAllLines(notes);
+        lost.add(subject, Double.parseDouble(noted.get(0)));
+        processor.add(subject, Double.parseDouble(noted.get(1)));
         progress.accept("%s: %s ns, %s B".formatted(subject, number(time), number(allocated)));
       }
     } finally {
-      Files.delete(lostKeys);
+      Files.delete(notes);
     }
     Result time = nanos.cost(name(), "ns", FLOOR);
     if (churn) {
-      return List.of(time.ratioAtLeast(0.8), lost.cost("l1-hit-churn-lost", "keys", FLOOR));
+      return List.of(
+          time.ratioAtLeast(0.8),
+          processor.cost("l1-hit-churn-cpu", "ns", FLOOR),
+          lost.cost("l1-hit-churn-lost", "keys", FLOOR));
     }
     Result allocation = bytes.cost("l1-hit-allocation", "B", FLOOR);
     return List.of(
@@ -136,20 +144,20 @@ public final class L1Hit implements Scenario {
     return writer;
   }
 
-  private RunResult fork(Subject subject, Servers servers, Path lostKeys) throws RunnerException {
+  private RunResult fork(Subject subject, Servers servers, Path notes) throws RunnerException {
     return new Runner(
             new OptionsBuilder()
                 .include(L1HitBenchmark.class.getName())
                 .param("subject", subject.name())
                 .param("redis", subject.redis(servers))
                 .param("churn", Boolean.toString(churn))
-                .param("lostKeys", lostKeys.toString())
+                .param("notes", notes.toString())
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
                 .warmupIterations(churn ? 8 : 5)
                 .warmupTime(ITERATION)
-                .measurementIterations(5)
+                .measurementIterations(L1HitBenchmark.ITERATIONS)
                 .measurementTime(ITERATION)
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true)

@@ -5,9 +5,12 @@ import io.tidemark.bench.contender.CaffeineReader;
 import io.tidemark.bench.contender.Reader;
 import io.tidemark.bench.contender.Subject;
 import io.tidemark.bench.contender.TidemarkReader;
+import io.tidemark.bench.report.Samples;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +19,7 @@ import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.Well19937c;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -26,6 +30,8 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls fill.
 public class L1HitBenchmark {
+  static final int ITERATIONS = 5;
+
   private static final int KEYS = 10_000;
   private static final int REQUESTS = 1 << 16;
   private static final long SEED = 1;
@@ -38,15 +44,17 @@ public class L1HitBenchmark {
   @Param("false")
   public boolean churn;
 
-  /** A file for the number of keys that left L1. */
+  /** A file for two lines: the number of keys that left L1, and a read's processor time in ns. */
   @Param("")
-  public String lostKeys;
+  public String notes;
 
   private final Map<String, String> filled = new HashMap<>();
   private Reader reader;
   private @Nullable Churn directChurn;
   private String[] requests;
   private int next;
+  private final List<Double> processorNanos = new ArrayList<>();
+  private long processorAtStart;
 
   static CacheSpec spec(Subject subject) {
     return CacheSpec.lasting(subject.cacheName(), 2 * KEYS);
@@ -64,6 +72,18 @@ public class L1HitBenchmark {
     if (churn && reader instanceof CaffeineReader caffeine) {
       directChurn = new Churn(subject, caffeine);
     }
+  }
+
+  @Setup(Level.Iteration)
+  public void startIteration() {
+    next = 0;
+    processorAtStart = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+
+  @TearDown(Level.Iteration)
+  public void endIteration() {
+    long used = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - processorAtStart;
+    processorNanos.add((double) used / next);
   }
 
   @Benchmark
@@ -95,7 +115,9 @@ public class L1HitBenchmark {
       if (closing instanceof TidemarkReader ours && ours.tidemark().health().blind()) {
         throw new WrongResultException(subject.toString(), "was not following the log");
       }
-      Files.writeString(Path.of(lostKeys), Integer.toString(lost));
+      Samples measured = new Samples();
+      processorNanos.stream().skip(processorNanos.size() - ITERATIONS).forEach(measured::add);
+      Files.write(Path.of(notes), List.of("" + lost, "" + measured.median()));
     }
   }
 }

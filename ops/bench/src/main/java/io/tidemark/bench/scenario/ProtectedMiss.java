@@ -22,7 +22,6 @@ import java.util.function.Consumer;
  */
 public final class ProtectedMiss implements Scenario {
   private static final int THREADS = 32;
-  private static final int SAMPLE = 200;
 
   private final Effort effort;
 
@@ -66,13 +65,7 @@ public final class ProtectedMiss implements Scenario {
             throw new WrongResultException(
                 subject.toString(), "made " + catalog.loads() + " loads for " + calls + " keys");
           }
-          // A new instance can have these only from Redis. One that stayed would have to hear of
-          // every store, which costs some peers a message each.
-          try (Reader other = subject.startReader(redis, spec, catalog)) {
-            for (int id = 0; id < calls; id += 1 + calls / SAMPLE) {
-              Catalog.check(subject, "" + id, other.getIfPresent("" + id));
-            }
-          }
+          Catalog.checkInRedis(subject, redis, spec, Catalog.keys(0, calls));
         };
     return new Throughput.Entrant(subject, Collections.nCopies(THREADS, caller), check);
   }

@@ -30,6 +30,25 @@ final class RedisProbe implements AutoCloseable {
     return redis.dbsize();
   }
 
+  /** A number from {@code INFO}. */
+  long info(String field) {
+    return redis
+        .info()
+        .lines()
+        .filter(line -> line.startsWith(field + ":"))
+        .mapToLong(line -> Long.parseLong(line.substring(field.length() + 1)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  void ping() {
+    redis.ping();
+  }
+
+  void flush() {
+    redis.flushall();
+  }
+
   /** Only for a Redis that is nearly empty. */
   List<String> keysContaining(String text) {
     return redis.keys("*" + text + "*");
@@ -39,18 +58,28 @@ final class RedisProbe implements AutoCloseable {
     redis.slowlogReset();
   }
 
-  /** The slowest command since the reset, or the log's threshold if none reached it. */
-  Command slowestCommand() {
+  List<Command> slowCommands() {
     return redis.slowlogGet(SLOWLOG_LENGTH).stream()
         .map(entry -> parse((List<?>) entry))
-        .filter(command -> !command.name.equals("SLOWLOG")) // The reset logs itself.
+        .filter(command -> !command.name.startsWith("SLOWLOG")) // The reset logs itself.
+        .toList();
+  }
+
+  /** The slowest command since the reset, or the log's threshold if none reached it. */
+  Command slowestCommand() {
+    return slowCommands().stream()
         .max(Comparator.comparingDouble(Command::millis))
         .orElse(new Command("none logged", SLOW_MICROS / 1e3));
   }
 
   /** An entry starts with its id, its time, its microseconds and its arguments. */
   private static Command parse(List<?> entry) {
-    return new Command(((List<?>) entry.get(3)).get(0).toString(), (Long) entry.get(2) / 1e3);
+    List<?> words = (List<?>) entry.get(3);
+    String name = words.get(0).toString();
+    if (name.equals("EVALSHA")) {
+      name += " " + words.get(1) + " with " + words.get(2) + " keys";
+    }
+    return new Command(name, (Long) entry.get(2) / 1e3);
   }
 
   @Override

@@ -16,11 +16,10 @@ import java.util.function.Consumer;
 
 /**
  * The time from a write service's call until another instance, which holds a huge tag in both
- * levels, serves none of it; and until the last of it has left Redis.
+ * levels, serves none of it; and until the last of it has left Redis. No library has tags. A quick
+ * run has a fifth of the entries, which lowers both ratios.
  */
 public final class TagUnreadable implements Scenario {
-  private static final int ROUNDS = 3;
-  private static final int WARM_UP_EVENTS = 3_000;
   private static final Tag WARM_UP = new Tag("warm-up", 20_000);
   private static final Tag SMALL = new Tag("small", 10);
   private static final int SMALL_PER_ROUND = 30;
@@ -28,15 +27,22 @@ public final class TagUnreadable implements Scenario {
   /** Before each timed call, so that a large tag and a small one find the servers equally idle. */
   private static final Duration REST = Duration.ofMillis(10);
 
+  private final Effort effort;
   private final Tag large;
 
-  public TagUnreadable(int entries) {
-    this.large = new Tag("large", entries);
+  public TagUnreadable(Effort effort) {
+    this.effort = effort;
+    this.large = new Tag("large", effort.pick(1_000_000, 200_000));
   }
 
   @Override
   public String name() {
     return "tag-unreadable";
+  }
+
+  @Override
+  public List<String> aliases() {
+    return List.of("tag-purged");
   }
 
   @Override
@@ -46,7 +52,7 @@ public final class TagUnreadable implements Scenario {
       progress.accept("warming up, and caching " + number(large.size()) + " entries");
       ours.prepare();
       recipe.prepare();
-      for (Entrant entrant : Rounds.of(ROUNDS, List.of(ours, recipe))) {
+      for (Entrant entrant : Rounds.of(effort.pick(3, 1), List.of(ours, recipe))) {
         progress.accept(entrant.takeTurn());
       }
       return results(ours, recipe);
@@ -59,12 +65,12 @@ public final class TagUnreadable implements Scenario {
     double smallP90 = ours.smallUnreadable.percentile(90);
     String peer = recipe.contender.name();
     return List.of(
-        new Result(name(), "ms", millis, peer, recipe.unreadable.median())
-            .target("at least 500 times sooner", 500 * millis <= recipe.unreadable.median()),
+        new Result(name(), "ms", millis, peer, recipe.unreadable.median()).ratioAtLeast(1_000),
         new Result("tag-unreadable-by-size", "ms", millis, "our tag of 10", small)
             .target("within its p90, " + number(smallP90) + " ms", millis <= smallP90),
         new Result("tag-of-10-unreadable", "ms", small, peer, recipe.smallUnreadable.median()),
-        new Result("tag-purged", "ms", ours.purged.median(), peer, recipe.purged.median()),
+        new Result("tag-purged", "ms", ours.purged.median(), peer, recipe.purged.median())
+            .ratioAtLeast(2),
         new Result("purge-slowest-command", "ms", ours.slowest.max(), peer, recipe.slowest.max()));
   }
 
@@ -87,7 +93,7 @@ public final class TagUnreadable implements Scenario {
     void prepare() throws InterruptedException {
       rows.readAll(WARM_UP);
       rows.change(WARM_UP);
-      for (int i = 0; i < WARM_UP_EVENTS; i++) {
+      for (int i = 0; i < effort.pick(3_000, 1_500); i++) {
         contender.invalidateTag("unused:" + i % 10);
       }
       contender.awaitPurge();

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 final class Throughput {
   private static final Duration SLICE = Duration.ofMillis(500);
   private static final int QUIET_COMPILER_MILLIS = 25;
-  private static final int QUIET_SLICES = 2;
+  private static final int QUIET_SLICES = 4;
 
   /** One contender's callers, and a check that a turn did the work that it was meant to. */
   record Entrant(Subject subject, List<? extends Runnable> callers, Runnable check) {}
@@ -23,7 +23,7 @@ final class Throughput {
 
   static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) {
     for (Entrant entrant : entrants) {
-      boolean settled = warmUp(entrant, effort.pick(16, 12));
+      boolean settled = warmUp(entrant, effort.pick(20, 14));
       progress.accept(
           entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
     }
