@@ -2,12 +2,12 @@ package io.tidemark.bench.contender;
 
 import com.alicp.jetcache.Cache;
 import com.alicp.jetcache.CacheBuilder;
-import com.alicp.jetcache.MultiLevelCache;
 import com.alicp.jetcache.SimpleCacheManager;
 import com.alicp.jetcache.anno.CacheConsts;
 import com.alicp.jetcache.anno.CacheType;
+import com.alicp.jetcache.embedded.CaffeineCache;
 import com.alicp.jetcache.embedded.CaffeineCacheBuilder;
-import com.alicp.jetcache.event.CacheRemoveAllEvent;
+import com.alicp.jetcache.embedded.EmbeddedCacheConfig;
 import com.alicp.jetcache.redis.lettuce.JetCacheCodec;
 import com.alicp.jetcache.redis.lettuce.RedisLettuceCacheBuilder;
 import com.alicp.jetcache.support.Kryo5ValueDecoder;
@@ -19,6 +19,7 @@ import io.lettuce.core.RedisClient;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,13 +38,16 @@ final class JetCacheReader implements Subscriber, Writer {
   private final Cache<String, String> cache;
   private final Source source;
   private final Function<String, String> loader;
+  private volatile Consumer<String> dropped = key -> {};
 
-  @SuppressWarnings("unchecked") // The template takes an array of maps.
+  @SuppressWarnings("unchecked") // JetCache's builders use raw types.
   JetCacheReader(String redisUri, CacheSpec spec, Source source) {
     this.source = source;
     loader = key -> source.read(key).value();
     client = RedisClient.create(redisUri);
-    CacheBuilder local = CaffeineCacheBuilder.createCaffeineCacheBuilder();
+    CacheBuilder local =
+        CaffeineCacheBuilder.createCaffeineCacheBuilder()
+            .buildFunc(config -> new WatchedL1((EmbeddedCacheConfig<Object, Object>) config));
     CacheBuilder remote =
         RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
             .redisClient(client)
@@ -90,18 +94,20 @@ final class JetCacheReader implements Subscriber, Writer {
 
   @Override
   public void onDrop(Consumer<String> listener) {
-    Cache<?, ?> local = ((MultiLevelCache<String, String>) cache).caches()[0];
-    local
-        .config()
-        .setMonitors(
-            List.of(
-                event -> {
-                  if (event instanceof CacheRemoveAllEvent removal) {
-                    for (Object key : removal.getKeys()) {
-                      listener.accept((String) key);
-                    }
-                  }
-                }));
+    dropped = listener;
+  }
+
+  /** JetCache has no event for a removal by message, so its L1 is made to report them. */
+  private final class WatchedL1 extends CaffeineCache<Object, Object> {
+    WatchedL1(EmbeddedCacheConfig<Object, Object> config) {
+      super(config);
+    }
+
+    @Override
+    public void __removeAll(Set<?> keys) {
+      super.__removeAll(keys);
+      keys.forEach(key -> dropped.accept((String) key));
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import static io.tidemark.bench.report.Report.number;
 
 import io.tidemark.bench.contender.Subject;
 import io.tidemark.bench.contender.Writer;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
@@ -13,6 +14,7 @@ final class Churn {
   static final int PER_SECOND = 10_000;
 
   private static final int TICKS_PER_SECOND = 1_000;
+  private static final int WARM_UP_PER_SECOND = 5_000;
   private static final double LEAST_SHARE = 0.9;
 
   private final String contender;
@@ -25,6 +27,17 @@ final class Churn {
     contender = subject.toString();
     running =
         CompletableFuture.runAsync(() -> run(writer), task -> new Thread(task, "churn").start());
+  }
+
+  /** Takes every process on the invalidations' path through the JIT compiler. */
+  static void warmUp(Writer writer, Duration time) {
+    OpenLoop ticks = new OpenLoop(WARM_UP_PER_SECOND);
+    Flood flood = new Flood();
+    for (long i = 0; i < time.toSeconds() * WARM_UP_PER_SECOND; i++) {
+      ticks.awaitTurn();
+      flood.add(writer.invalidate("warm-up-" + i % 10));
+    }
+    flood.drain();
   }
 
   private void run(Writer writer) {

@@ -57,9 +57,9 @@ public final class InvalidationRate implements Scenario {
     Standings standings = new Standings();
     for (Subject subject : effort.field(RECIPE, JETCACHE, REDISSON, SPRING)) {
       Duration time =
-          subject == TIDEMARK ? effort.millis(60_000, 6_000) : effort.millis(5_000, 3_000);
+          subject == TIDEMARK ? effort.millis(60_000, 6_000) : effort.millis(4_000, 3_000);
       try (Turn turn = new Turn(subject, servers)) {
-        turn.flood(subject == TIDEMARK ? effort.millis(6_000, 4_000) : effort.millis(4_000, 3_000));
+        turn.flood(subject == TIDEMARK ? effort.millis(6_000, 4_000) : Duration.ofSeconds(3));
         Outcome outcome = turn.flood(time);
         standings.add(subject, outcome.rate);
         progress.accept(

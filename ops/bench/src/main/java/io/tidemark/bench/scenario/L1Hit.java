@@ -16,6 +16,7 @@ import io.tidemark.bench.report.Standings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -131,16 +132,7 @@ public final class L1Hit implements Scenario {
   /** So that no compiler on the invalidations' path competes with the reads for a core. */
   private Writer warmWriter(Subject subject, Servers servers) {
     Writer writer = subject.startWriter(servers, L1HitBenchmark.spec(subject));
-    OpenLoop ticks = new OpenLoop(2_000);
-    Flood flood = new Flood();
-    int warmUpTicks = subject == TIDEMARK ? effort.pick(16_000, 10_000) : 3_000;
-    for (int tick = 0; tick < warmUpTicks; tick++) {
-      ticks.awaitTurn();
-      for (int i = 0; i < 5; i++) {
-        flood.add(writer.invalidate("warm-up-" + i));
-      }
-    }
-    flood.drain();
+    Churn.warmUp(writer, subject == TIDEMARK ? effort.millis(8_000, 5_000) : Duration.ofSeconds(2));
     return writer;
   }
 
@@ -155,6 +147,8 @@ public final class L1Hit implements Scenario {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
+.jvmArgs() // A fork reads JAVA_TOOL_OPTIONS itself, and would get them twice.
+
                 .warmupIterations(churn ? 8 : 5)
                 .warmupTime(ITERATION)
                 .measurementIterations(L1HitBenchmark.ITERATIONS)

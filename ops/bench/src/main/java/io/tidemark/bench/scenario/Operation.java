@@ -147,6 +147,6 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
   }
 
   String sizeText(int size) {
-    return number(size) + " " + unit;
+    return number(size) + " " + (size == 1 ? unit.replaceFirst("s$", "") : unit);
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.bench.scenario;
 import static io.tidemark.bench.report.Report.number;
 
 import io.tidemark.bench.contender.Servers;
+import io.tidemark.bench.contender.TidemarkWriter;
 import io.tidemark.bench.report.Result;
 import io.tidemark.client.Tidemark;
 import io.tidemark.publisher.InvalidationPublisher;
@@ -47,6 +48,7 @@ public final class Operations implements Scenario {
       Region cluster = region("Cluster", servers.startClusterRegion(), publisher, owned);
       List<Operation> operations = Operation.all();
       progress.accept("warming up");
+      Churn.warmUp(new TidemarkWriter(publisher, "unread"), effort.millis(20_000, 8_000));
       for (Operation operation : operations) {
         time(standalone, operation, operation.sizes().get(0));
         time(cluster, operation, operation.sizes().get(0));

@@ -35,6 +35,7 @@ import org.HdrHistogram.Histogram;
  * The pub/sub peers share a Redis with their reader, so their figure holds within one region only.
  */
 public final class Propagation implements Scenario {
+  private static final int ROUNDS = 3;
   private static final int PER_SECOND = 1_000;
   private static final int WARM_UP_PER_SECOND = 3_000;
   private static final int CHECK_EVERY = 100;
@@ -73,13 +74,13 @@ public final class Propagation implements Scenario {
     Standings p50 = new Standings();
     Standings p99 = new Standings();
     try (Owned owned = new Owned()) {
-      int events = effort.pick(3_000, 1_000);
+      int events = effort.pick(2_000, 1_000);
       List<Entrant> entrants = new ArrayList<>();
       entrants.add(
           new Entrant(Standings.OURS, ours(servers, owned), effort.pick(45_000, 24_000), events));
       entrants.add(new Entrant(HOP, hop(servers, owned), effort.pick(18_000, 9_000), events));
       for (Subject peer : effort.everyPeer() ? DIRECT : List.<Subject>of()) {
-        entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 9_000, 1_000));
+        entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 6_000, 1_000));
       }
       int next = 0;
       for (Entrant entrant : entrants) {
@@ -87,9 +88,14 @@ public final class Propagation implements Scenario {
         next += entrant.warmUpEvents;
         progress.accept(entrant.name + ": warm");
       }
-      for (Entrant entrant : Rounds.of(3, entrants)) {
+      List<Entrant> turns = Rounds.of(1 + ROUNDS, entrants);
+      for (int turn = 0; turn < turns.size(); turn++) {
+ Entrant entrant = turns.get(turn);
         Histogram nanos = entrant.route.carry(Catalog.keys(next, entrant.events), PER_SECOND);
         next += entrant.events;
+if (turn < entrants.size()) {
+ continue; // Others' warm-ups have undone compiled code that the contenders share.
+}
         double median = Time.millis(nanos.getValueAtPercentile(50));
         double tail = Time.millis(nanos.getValueAtPercentile(99));
         p50.add(entrant.name, median);

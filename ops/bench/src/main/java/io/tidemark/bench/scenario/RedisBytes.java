@@ -22,7 +22,7 @@ import java.util.function.Consumer;
  * Only Tidemark and the recipe store the tags. It does not vary, so there is one round.
  */
 public final class RedisBytes implements Scenario {
-  private static final int ENTRIES = 100_000;
+  private static final int ENTRIES = 50_000;
 
   /** Long enough for Redis to free a closed connection's buffers and finish a rehash. */
   private static final Duration SETTLE = Duration.ofSeconds(1);

@@ -6,6 +6,8 @@ import io.tidemark.bench.contender.Contender;
 import io.tidemark.bench.contender.Recipe;
 import io.tidemark.bench.contender.Servers;
 import io.tidemark.bench.contender.TidemarkContender;
+import io.tidemark.bench.contender.TidemarkWriter;
+import io.tidemark.bench.contender.Writer;
 import io.tidemark.bench.report.Result;
 import io.tidemark.bench.report.Samples;
 import io.tidemark.bench.scenario.TaggedRows.Invalidation;
@@ -49,7 +51,10 @@ public final class TagUnreadable implements Scenario {
   public List<Result> run(Servers servers, Consumer<String> progress) throws InterruptedException {
     try (Entrant ours = new Entrant(new TidemarkContender(servers));
         Entrant recipe = new Entrant(new Recipe(servers.peerRedis()))) {
-      progress.accept("warming up, and caching " + number(large.size()) + " entries");
+      progress.accept("warming up for a tag of " + number(large.size()) + " entries");
+      try (Writer writer = new TidemarkWriter(servers.newPublisher(), "unread")) {
+        Churn.warmUp(writer, effort.millis(10_000, 4_000));
+      }
       ours.prepare();
       recipe.prepare();
       for (Entrant entrant : Rounds.of(effort.pick(3, 1), List.of(ours, recipe))) {
@@ -93,14 +98,14 @@ public final class TagUnreadable implements Scenario {
     void prepare() throws InterruptedException {
       rows.readAll(WARM_UP);
       rows.change(WARM_UP);
-      for (int i = 0; i < effort.pick(3_000, 1_500); i++) {
+      for (int i = 0; i < effort.pick(3_000, 1_000); i++) {
         contender.invalidateTag("unused:" + i % 10);
       }
       contender.awaitPurge();
-      rows.readAll(large);
     }
 
     String takeTurn() throws InterruptedException {
+      rows.readAll(large); // Also proves that no row of the round before is served.
       if (redis.keyCount() < large.size()) {
         throw new WrongResultException(contender.name(), "did not store the whole tag in Redis");
       }
@@ -117,7 +122,6 @@ public final class TagUnreadable implements Scenario {
       if (!redis.keysContaining(TaggedRows.CACHE + ":" + large.name()).isEmpty()) {
         throw new WrongResultException(contender.name(), "left entries in Redis after its purge");
       }
-      rows.readAll(large); // Proves that no old row is served, and sets up the next round.
 
       unreadable.add(invalidation.millisUntilUnreadable());
       purged.add(purgeMillis);

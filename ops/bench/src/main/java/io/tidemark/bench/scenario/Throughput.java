@@ -23,13 +23,13 @@ final class Throughput {
 
   static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) {
     for (Entrant entrant : entrants) {
-      boolean settled = warmUp(entrant, effort.pick(20, 14));
+      boolean settled = warmUp(entrant, effort.pick(16, 14));
       progress.accept(
           entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
     }
     Standings standings = new Standings();
     for (Entrant entrant : Rounds.of(effort.pick(5, 3), entrants)) {
-      double rate = ClosedLoop.run(entrant.callers, effort.millis(800, 700));
+      double rate = ClosedLoop.run(entrant.callers, effort.millis(600, 700));
       entrant.check.run();
       standings.add(entrant.subject, rate);
       progress.accept(entrant.subject + ": " + number(rate) + " a second");
