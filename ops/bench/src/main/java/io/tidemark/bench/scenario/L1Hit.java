@@ -147,8 +147,7 @@ public final class L1Hit implements Scenario {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
-.jvmArgs() // A fork reads JAVA_TOOL_OPTIONS itself, and would get them twice.
-
+                .jvmArgs() // A fork reads JAVA_TOOL_OPTIONS itself, and would get them twice.
                 .warmupIterations(churn ? 8 : 5)
                 .warmupTime(ITERATION)
                 .measurementIterations(L1HitBenchmark.ITERATIONS)

@@ -90,12 +90,12 @@ public final class Propagation implements Scenario {
       }
       List<Entrant> turns = Rounds.of(1 + ROUNDS, entrants);
       for (int turn = 0; turn < turns.size(); turn++) {
- Entrant entrant = turns.get(turn);
+        Entrant entrant = turns.get(turn);
         Histogram nanos = entrant.route.carry(Catalog.keys(next, entrant.events), PER_SECOND);
         next += entrant.events;
-if (turn < entrants.size()) {
- continue; // Others' warm-ups have undone compiled code that the contenders share.
-}
+        if (turn < entrants.size()) {
+          continue; // Others' warm-ups have undone compiled code that the contenders share.
+        }
         double median = Time.millis(nanos.getValueAtPercentile(50));
         double tail = Time.millis(nanos.getValueAtPercentile(99));
         p50.add(entrant.name, median);
