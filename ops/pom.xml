@@ -17,6 +17,7 @@
     <module>broker</module>
     <module>debezium</module>
     <module>stack</module>
+    <module>junit</module>
     <module>shop</module>
     <module>acceptance</module>
     <module>bench</module>

@@ -60,6 +60,10 @@ public final class Integration {
     return tidemark.openTransactionScope(began.snapshot);
   }
 
+  public Duration absentTtl(TaggedCache<?, ?> cache) {
+    return stateOf(cache).settings.absentTtl();
+  }
+
   /** About how many entries L1 holds. */
   public long localSize(TaggedCache<?, ?> cache) {
     return stateOf(cache).local.estimatedSize();

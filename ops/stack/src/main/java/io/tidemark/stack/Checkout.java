@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** The source tree that this class was built in, where the servers' programs are. */
+/** Where the servers' programs are: the source tree that this class was built in, if any. */
 final class Checkout {
   private Checkout() {}
 
@@ -24,7 +24,7 @@ final class Checkout {
         return dir;
       }
     }
-    throw new StackException("tidemark-stack runs only inside a Tidemark checkout, not " + classes);
+    return BundledServers.unpack();
   }
 
   /** The path of a server's program, which is fetched first if this machine has none. */

@@ -1,0 +1,93 @@
+package io.tidemark.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.client.ValueCodec;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+
+/**
+ * One cache's values, which can be of several types.
+ *
+ * <pre>
+ * untagged:1  (type:8  value)?
+ * </pre>
+ */
+final class StoredCodec implements ValueCodec<Stored> {
+  private static final int HEADER = 1 + Long.BYTES;
+
+  private final ValueTypes types;
+  private final Set<ValueTypes.Known> declared = new CopyOnWriteArraySet<>();
+
+  StoredCodec(ValueTypes types) {
+    this.types = types;
+  }
+
+  /** A method keeps values of this type here, so one that is put may be of it too. */
+  void declare(ValueTypes.Known type) {
+    declared.add(type);
+  }
+
+  @Override
+  public byte[] encode(Stored stored) throws IOException {
+    byte untagged = (byte) (stored.untagged ? 1 : 0);
+    Object value = stored.value;
+    if (value == null) {
+      return new byte[] {untagged};
+    }
+    IOException first = null;
+    for (ValueTypes.Known type : candidates(stored, value)) {
+      try {
+        byte[] bytes = type.codec().encode(value);
+        return ByteBuffer.allocate(HEADER + bytes.length)
+            .put(untagged)
+            .putLong(type.id())
+            .put(bytes)
+            .array();
+      } catch (IOException | RuntimeException e) {
+        if (first == null) {
+          first = e instanceof IOException unfaithful ? unfaithful : new IOException(e);
+        }
+      }
+    }
+    throw requireNonNull(first);
+  }
+
+  /**
+   * A codec refuses a value that it would not bring back as it is, so the first that takes it is
+   * right.
+   */
+  private Set<ValueTypes.Known> candidates(Stored stored, Object value) {
+    Set<ValueTypes.Known> candidates = new LinkedHashSet<>();
+    if (stored.declared != null) {
+      candidates.add(stored.declared);
+    } else {
+      declared.stream().filter(type -> type.raw().isInstance(value)).forEach(candidates::add);
+    }
+    candidates.add(types.ofValue(value));
+    return candidates;
+  }
+
+  @Override
+  public Stored decode(byte[] bytes) throws IOException {
+    boolean untagged = bytes[0] != 0;
+    if (bytes.length == 1) {
+      return new Stored(null, null, untagged);
+    }
+    ValueTypes.Known type = types.withId(ByteBuffer.wrap(bytes).getLong(1));
+    if (type == null) {
+      throw new IOException("its type is not one that this application has declared or cached");
+    }
+    return new Stored(
+        type.codec().decode(Arrays.copyOfRange(bytes, HEADER, bytes.length)), type, untagged);
+  }
+
+  @Override
+  public String format() {
+    return "spring";
+  }
+}

@@ -1,0 +1,232 @@
+package io.tidemark.spring;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.SpringProxy;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationSource;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.context.expression.BeanFactoryResolver;
+import org.springframework.core.MethodClassKey;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Takes the place of Spring's interceptor. Spring still parses the annotations and evaluates keys
+ * and conditions, and still runs every method that has none of our caches.
+ */
+@SuppressWarnings("serial")
+final class TidemarkInterceptor extends CacheInterceptor {
+  private final ConfigurableListableBeanFactory beans;
+  private final CacheOperationSource source;
+  private final Map<MethodClassKey, Plan> plans = new ConcurrentHashMap<>();
+
+  /** Null until the application's beans exist. Spring caches nothing before then either. */
+  private volatile @Nullable Ready ready;
+
+  private record Ready(TidemarkCacheManager manager, OtherCaches others) {}
+
+  private record Plan(CachedMethod method, List<CacheOperationMetadata> operations) {}
+
+  TidemarkInterceptor(CacheInterceptor replaced, ConfigurableListableBeanFactory beans) {
+    this.beans = beans;
+    this.source = requireNonNull(replaced.getCacheOperationSource());
+    setCacheOperationSource(source);
+    configure(
+        replaced::getErrorHandler, replaced::getKeyGenerator, replaced::getCacheResolver, null);
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    super.afterSingletonsInstantiated();
+    TidemarkCacheManager manager = beans.getBean(TidemarkCacheManager.class);
+    for (String name : beans.getBeanDefinitionNames()) {
+      Class<?> type = beans.containsSingleton(name) ? beans.getType(name, false) : null;
+      if (type != null && SpringProxy.class.isAssignableFrom(type)) {
+        declareCachesOf(
+            ClassUtils.getUserClass(
+                requireNonNullElse(AutoProxyUtils.determineTargetClass(beans, name), type)),
+            manager);
+      }
+    }
+    ready = new Ready(manager, new OtherCaches(getErrorHandler()));
+  }
+
+  /** The advice outside a method's own transaction. */
+  @Override
+  public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    Ready now = ready;
+    if (now == null) {
+      return invocation.proceed();
+    }
+    Plan plan = planFor(invocation, now);
+    List<Operation> operations = operationsOf(plan, invocation);
+    if (!anyCache(operations, true)) {
+      return super.invoke(invocation);
+    }
+    if (plan.method.reads) {
+      return run(plan, invocation, operations, Writes.Share.ALL_CACHES, now);
+    }
+    return anyCache(operations, false)
+        ? run(plan, invocation, operations, Writes.Share.OTHER_CACHES, now)
+        : invocation.proceed();
+  }
+
+  /** The advice inside it. */
+  @Nullable Object invokeInside(MethodInvocation invocation) throws Throwable {
+    Ready now = ready;
+    if (now == null) {
+      return invocation.proceed();
+    }
+    Plan plan = planFor(invocation, now);
+    List<Operation> operations = plan.method.reads ? List.of() : operationsOf(plan, invocation);
+    if (plan.method.invalidatedTags != null) {
+      return run(plan, invocation, operations, Writes.Share.OUR_CACHES_AND_TAGS, now);
+    }
+    return plan.operations.isEmpty() || anyCache(operations, true)
+        ? run(plan, invocation, operations, Writes.Share.OUR_CACHES, now)
+        : invocation.proceed();
+  }
+
+  /** Whether the method needs {@link #invokeInside}. Those that only read do not pay for it. */
+  boolean needsInnerAdvice(Method method, Class<?> targetClass) {
+    if (!source.isCandidateClass(targetClass)) {
+      return false;
+    }
+    if (CachedMethod.find(InvalidateTags.class, method, targetClass) != null) {
+      return true;
+    }
+    return source.hasCacheOperations(method, targetClass)
+        ? operationsOf(method, targetClass).stream().noneMatch(CacheableOperation.class::isInstance)
+        : CachedMethod.find(CacheTags.class, method, targetClass) != null;
+  }
+
+  private static @Nullable Object run(
+      Plan plan,
+      MethodInvocation invocation,
+      List<Operation> operations,
+      Writes.Share share,
+      Ready ready) {
+    return new Call(
+            plan.method, invocation, operations, share, ready.manager.services, ready.others)
+        .run();
+  }
+
+  /** So that a mistaken tag stops the start, and {@code Cache.get} knows the types in Redis. */
+  private void declareCachesOf(Class<?> type, TidemarkCacheManager manager) {
+    boolean oursByDefault =
+        getCacheResolver() instanceof SimpleCacheResolver resolver
+            && manager.equals(resolver.getCacheManager());
+    for (Method method :
+        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
+      if (source.hasCacheOperations(method, type) || needsInnerAdvice(method, type)) {
+        CachedMethod cached = describe(method, type, manager);
+        for (CacheOperation operation : operationsOf(method, type)) {
+          if (oursByDefault
+              && operation.getCacheManager().isEmpty()
+              && operation.getCacheResolver().isEmpty()) {
+            operation
+                .getCacheNames()
+                .forEach(name -> manager.cache(name).codec.declare(cached.valueType));
+          }
+        }
+      }
+    }
+  }
+
+  private CachedMethod describe(Method method, Class<?> type, TidemarkCacheManager manager) {
+    return new CachedMethod(
+        method,
+        type,
+        operationsOf(method, type),
+        manager.services.types(),
+        new BeanFactoryResolver(beans));
+  }
+
+  private Collection<CacheOperation> operationsOf(Method method, Class<?> type) {
+    return requireNonNullElse(source.getCacheOperations(method, type), List.of());
+  }
+
+  private Plan planFor(MethodInvocation invocation, Ready ready) {
+    Method method = invocation.getMethod();
+    Class<?> type = AopProxyUtils.ultimateTargetClass(requireNonNull(invocation.getThis()));
+    MethodClassKey key = new MethodClassKey(method, type);
+    Plan plan = plans.get(key);
+    if (plan != null) {
+      return plan;
+    }
+    // Not under the map's lock: this can create beans, which can call cached methods.
+    List<CacheOperationMetadata> operations = new ArrayList<>();
+    for (CacheOperation operation : operationsOf(method, type)) {
+      operations.add(getCacheOperationMetadata(operation, method, type));
+    }
+    plan = new Plan(describe(method, type, ready.manager), operations);
+    return requireNonNullElse(plans.putIfAbsent(key, plan), plan);
+  }
+
+  private List<Operation> operationsOf(Plan plan, MethodInvocation invocation) {
+    List<Operation> operations = new ArrayList<>(plan.operations.size());
+    for (CacheOperationMetadata metadata : plan.operations) {
+      operations.add(new Evaluated(metadata, invocation));
+    }
+    return operations;
+  }
+
+  private static boolean anyCache(List<Operation> operations, boolean ours) {
+    for (Operation operation : operations) {
+      for (Cache cache : operation.caches()) {
+        if (cache instanceof TidemarkCache == ours) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private final class Evaluated extends CacheOperationContext implements Operation {
+    Evaluated(CacheOperationMetadata metadata, MethodInvocation invocation) {
+      super(metadata, invocation.getArguments(), requireNonNull(invocation.getThis()));
+    }
+
+    @Override
+    public Collection<? extends Cache> caches() {
+      return getCaches();
+    }
+
+    @Override
+    public boolean applies(@Nullable Object result) {
+      return isConditionPassing(result);
+    }
+
+    @Override
+    public boolean admits(@Nullable Object value) {
+      return canPutToCache(value);
+    }
+
+    @Override
+    public Object key(@Nullable Object result) {
+      Object key = generateKey(result);
+      if (key == null) {
+        throw new IllegalArgumentException(
+            "Null key returned for cache operation [%s]; if it names a parameter, compile with -parameters"
+                .formatted(getOperation()));
+      }
+      return key;
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package io.tidemark.spring;
+
+import io.tidemark.client.Integration;
+import io.tidemark.client.Integration.Moment;
+import io.tidemark.client.TransactionScope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Follows the transactions of the application's managers, and tells reads how old their data is and
+ * whether others may see it.
+ */
+@SuppressWarnings("ThreadLocalUsage") // One for each application, and cleared after use.
+final class Transactions implements TransactionExecutionListener {
+  private final Integration integration;
+
+  /** Between the two halves of a transaction's begin. */
+  private final ThreadLocal<@Nullable Moment> beginning = new ThreadLocal<>();
+
+  private final ThreadLocal<@Nullable Moment> request = new ThreadLocal<>();
+
+  Transactions(Integration integration) {
+    this.integration = integration;
+  }
+
+  void follow(ConfigurableTransactionManager manager) {
+    List<TransactionExecutionListener> all =
+        new ArrayList<>(manager.getTransactionExecutionListeners());
+    all.add(this);
+    manager.setTransactionExecutionListeners(all);
+  }
+
+  /** Notes the start of a web request. Returns what to run at its end. */
+  Runnable beginRequest() {
+    request.set(integration.now());
+    return request::remove;
+  }
+
+  @Nullable Transaction current() {
+    Transaction known = bound();
+    if (known == null
+        && TransactionSynchronizationManager.isActualTransactionActive()
+        && TransactionSynchronizationManager.isSynchronizationActive()) {
+      known = new Transaction(this, null); // Its manager is not a bean.
+      known.bind();
+    }
+    return known;
+  }
+
+  boolean hasEvicted() {
+    Transaction transaction = bound();
+    return transaction != null && transaction.hasEvicted();
+  }
+
+  /** How old the data may be that this thread reads from the source now. Null if not known. */
+  @Nullable Moment dataAge() {
+    Transaction transaction = bound();
+    if (transaction != null) {
+      return transaction.began;
+    }
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        ? null
+        : ageOutsideTransaction();
+  }
+
+  /** Null where the source is read as it is now, and needs no scope. */
+  @Nullable TransactionScope openScope() {
+    // A transaction that we follow is a resource, and so is any that holds data.
+    if (TransactionSynchronizationManager.getResourceMap().isEmpty()
+        ? !TransactionSynchronizationManager.isActualTransactionActive()
+        : !isInTransaction() && !Resources.hasPersistenceContext()) {
+      return null;
+    }
+    Moment began = dataAge();
+    TransactionScope scope =
+        integration.openTransactionScope(began != null ? began : integration.now());
+    if (hasEvicted()) {
+      scope.markWritten();
+    }
+    return scope;
+  }
+
+  /**
+   * Keeps what has just been loaded in the scope from everyone else, unless it is surely committed.
+   */
+  void markIfWritten(@Nullable TransactionScope scope) {
+    if (scope != null
+        && (hasEvicted() || dataAge() == null || Resources.mayHoldWrites(isInTransaction()))) {
+      scope.markWritten();
+    }
+  }
+
+  @Override
+  public void beforeBegin(TransactionExecution execution) {
+    beginning.set(ageOutsideTransaction());
+  }
+
+  @Override
+  public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
+    Moment began = beginning.get();
+    beginning.remove();
+    if (failure == null && bound() == null) {
+      Transaction transaction = new Transaction(this, began);
+      transaction.bind();
+      if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+        transaction.endsWith = execution;
+      }
+    }
+  }
+
+  /** A cached method that rolls back its own transaction may still return what it wrote. */
+  @Override
+  public void beforeRollback(TransactionExecution execution) {
+    ActiveLoad load = ActiveLoad.current();
+    if (load != null && Resources.mayHoldWrites(true)) {
+      try {
+        load.ttl(Duration.ZERO);
+      } catch (IllegalStateException ended) {
+        // It has timed out and will not be cached. An exception here would prevent the rollback.
+      }
+    }
+  }
+
+  @Override
+  public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+    Transaction transaction = bound();
+    if (transaction != null && execution.equals(transaction.endsWith)) {
+      transaction.afterCompletion(
+          failure == null ? Transaction.STATUS_COMMITTED : Transaction.STATUS_UNKNOWN);
+    } else if (transaction != null && execution.isNewTransaction()) {
+      transaction.partlyCommitted();
+    }
+  }
+
+  @Override
+  public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
+    Transaction transaction = bound();
+    if (transaction != null && execution.equals(transaction.endsWith)) {
+      transaction.afterCompletion(
+          failure == null ? Transaction.STATUS_ROLLED_BACK : Transaction.STATUS_UNKNOWN);
+    } else if (transaction != null) {
+      transaction.partlyRolledBack();
+    }
+  }
+
+  /** A persistence context that outlives transactions answers with what it read earlier. */
+  private @Nullable Moment ageOutsideTransaction() {
+    return Resources.hasPersistenceContext() ? request.get() : integration.now();
+  }
+
+  private boolean isInTransaction() {
+    return bound() != null || TransactionSynchronizationManager.isActualTransactionActive();
+  }
+
+  private @Nullable Transaction bound() {
+    return (Transaction) TransactionSynchronizationManager.getResource(this);
+  }
+}

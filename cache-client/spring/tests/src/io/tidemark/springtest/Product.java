@@ -1,0 +1,3 @@
+package io.tidemark.springtest;
+
+record Product(long id, int category, String name) {}
