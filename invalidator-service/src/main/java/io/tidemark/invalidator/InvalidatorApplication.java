@@ -6,16 +6,17 @@ import io.dropwizard.core.Application;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.tidemark.invalidator.admin.Connectors;
-import io.tidemark.invalidator.admin.ReadyServlet;
-import io.tidemark.invalidator.admin.TokenFilter;
-import jakarta.servlet.DispatcherType;
-import java.util.EnumSet;
+import io.tidemark.invalidator.cli.ExplainCommand;
+import io.tidemark.invalidator.cli.InvalidateCommand;
+import io.tidemark.invalidator.cli.StatusCommand;
+import io.tidemark.invalidator.ledger.Ledger;
+import io.tidemark.invalidator.metrics.Meters;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /**
  * Its commands are {@code server}, {@code check} and {@code migrate}, each with a configuration
- * file.
+ * file; and {@code status}, {@code explain} and {@code invalidate}, which call a running one.
  */
 public final class InvalidatorApplication extends Application<InvalidatorConfiguration> {
   public static void main(String[] args) throws Exception {
@@ -31,26 +32,23 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
   public void initialize(Bootstrap<InvalidatorConfiguration> bootstrap) {
     bootstrap.setConfigurationFactoryFactory(ConfigurationReader::new);
     bootstrap.addCommand(new MigrateCommand());
+    bootstrap.addCommand(new StatusCommand());
+    bootstrap.addCommand(new ExplainCommand());
+    bootstrap.addCommand(new InvalidateCommand());
   }
 
   @Override
   public void run(InvalidatorConfiguration configuration, Environment environment) {
     quietenClients();
-    Connectors.bindToLoopbackByDefault(configuration.getServerFactory());
+    Connectors.applyDefaults(configuration.getServerFactory());
     environment.jersey().disable();
-    environment
-        .admin()
-        .addFilter("tokens", new TokenFilter(configuration.tokens()))
-        .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
-    environment
-        .admin()
-        .addServlet("ready", new ReadyServlet(environment.healthChecks()))
-        .addMapping(ReadyServlet.PATH);
-    Parts parts = new Parts(environment);
 
-    new Pipelines(configuration, parts).install();
+    Parts parts = new Parts(environment, Meters.of(configuration.region(), environment.metrics()));
+    Pipelines pipelines = new Pipelines(configuration, parts);
+    pipelines.install();
     new Relays(configuration, parts).install();
-    new Records(configuration, parts).install();
+    Ledger ledger = new Records(configuration, parts).install();
+    new Operations(configuration, parts, ledger).install(pipelines.stores, pipelines.regions);
     LoggerFactory.getLogger(InvalidatorApplication.class)
         .info(
             "Serving namespaces {} in region {}",

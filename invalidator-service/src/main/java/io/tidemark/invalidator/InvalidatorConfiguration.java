@@ -19,6 +19,7 @@ import io.tidemark.invalidator.ledger.LedgerSettings;
 import io.tidemark.invalidator.outbox.OutboxSettings;
 import io.tidemark.invalidator.purge.PurgeSettings;
 import io.tidemark.invalidator.source.KafkaSettings;
+import io.tidemark.invalidator.status.CanarySettings;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotEmpty;
@@ -54,6 +55,8 @@ public final class InvalidatorConfiguration extends Configuration {
   @JsonProperty @NotNull @Valid private PurgeSettings purge = new PurgeSettings();
   @JsonProperty @NotNull @Valid private LedgerSettings ledger = new LedgerSettings();
 
+  @JsonProperty @NotNull @Valid private CanarySettings canary = new CanarySettings();
+
   @JsonProperty
   @NotNull
   @Size(max = 16)
@@ -75,10 +78,14 @@ public final class InvalidatorConfiguration extends Configuration {
           "is required: 0s if loaders read the primary database, or else the most that a replica can be behind");
     }
     // The annotations report what is missing.
-    if (Stream.of(namespaces, kafka, redis, outbox, cdc)
+    if (Stream.of(namespaces, kafka, redis, outbox, cdc, tokens)
         .allMatch(list -> list != null && list.stream().allMatch(Objects::nonNull))) {
       validateLogs(violations);
       validateRelays(violations);
+      if (repeats(tokens.stream().map(Token::name).toList())
+          || repeats(tokens.stream().map(Token::secret).toList())) {
+        violations.addViolation("tokens", "each need a name and a secret of their own");
+      }
     }
   }
 
@@ -189,6 +196,10 @@ public final class InvalidatorConfiguration extends Configuration {
 
   PurgeSettings purge() {
     return purge;
+  }
+
+  CanarySettings canary() {
+    return canary;
   }
 
   LedgerSettings ledger() {

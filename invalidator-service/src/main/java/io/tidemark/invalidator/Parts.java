@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.lifecycle.AutoCloseableManager;
+import io.tidemark.invalidator.metrics.Meters;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.KafkaSettings;
 import io.tidemark.invalidator.work.Job;
@@ -11,7 +12,7 @@ import io.tidemark.invalidator.work.Worker;
 import java.util.stream.Stream;
 
 /** Hands jobs and resources to Dropwizard, which stops them in reverse order. */
-record Parts(Environment environment) {
+record Parts(Environment environment, Meters meters) {
   /** A job's name for threads, logs and health checks, as in {@code append:shop/main/eu}. */
   static String name(String job, Object... of) {
     return job + ":" + Stream.of(of).map(Object::toString).collect(joining("/"));
@@ -30,6 +31,12 @@ record Parts(Environment environment) {
   Worker run(String name, Job job) {
     Worker worker = new Worker(name, job);
     environment.lifecycle().manage(worker);
+    meters
+        .with("name", name)
+        .gauge(
+            "tidemark.job.healthy",
+            "1 if the job's last attempt succeeded",
+            () -> worker.isHealthy() ? 1 : 0);
     return worker;
   }
 

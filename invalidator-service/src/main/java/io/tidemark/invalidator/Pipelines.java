@@ -1,14 +1,17 @@
 package io.tidemark.invalidator;
 
 import static io.tidemark.invalidator.Parts.name;
+import static java.util.Objects.requireNonNull;
 
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.admin.RegionHealth;
+import io.tidemark.invalidator.inspect.Store;
 import io.tidemark.invalidator.log.Appender;
 import io.tidemark.invalidator.log.LogSettings;
 import io.tidemark.invalidator.log.RedisLogWriter;
 import io.tidemark.invalidator.log.Voucher;
+import io.tidemark.invalidator.metrics.Counters;
+import io.tidemark.invalidator.metrics.Meters;
 import io.tidemark.invalidator.progress.LogProgress;
 import io.tidemark.invalidator.progress.OffsetReporter;
 import io.tidemark.invalidator.progress.ProgressReporter;
@@ -18,6 +21,8 @@ import io.tidemark.invalidator.purge.Sweeper;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.KafkaEventSource;
 import io.tidemark.invalidator.source.Topic;
+import io.tidemark.invalidator.status.LogMonitor;
+import io.tidemark.invalidator.status.Regions;
 import io.tidemark.protocol.LogKeys;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
@@ -39,6 +44,11 @@ final class Pipelines {
 
   /** A namespace's topic in one cluster. */
   private record Source(Namespace namespace, Cluster cluster) {}
+
+  /** Filled by {@link #install}. */
+  final Map<Namespace, List<Store>> stores = new LinkedHashMap<>();
+
+  final Map<Namespace, Regions> regions = new LinkedHashMap<>();
 
   private final InvalidatorConfiguration configuration;
   private final Parts parts;
@@ -67,19 +77,24 @@ final class Pipelines {
       configuration.namespacesOf(redis).forEach(namespace -> installLog(namespace, redis, link));
     }
     clusters.forEach(cluster -> parts.runChecked(name("vouch", cluster.name), cluster.voucher));
+    stores.forEach(
+        (namespace, all) ->
+            regions.put(
+                namespace,
+                new Regions(configuration.region(), all.stream().map(Store::monitor).toList())));
     readers.forEach(this::installReports);
   }
 
   private void installLog(Namespace namespace, RedisSettings redis, RedisLink server) {
-    MetricRegistry metrics = parts.environment().metrics();
+    Meters meters = parts.meters().with("namespace", namespace).with("redis", redis.name());
     LogKeys keys = new LogKeys(namespace);
 
     RedisLink purgeLink = parts.own(server.another());
-    Purger purger = new Purger(purgeLink, keys, configuration.purge(), metrics);
+    Purger purger = new Purger(purgeLink, keys, configuration.purge(), meters);
     parts.runChecked(name("purge", namespace, redis.name()), purger);
     parts.runChecked(
         name("sweep", namespace, redis.name()),
-        new Sweeper(parts.own(server.another()), keys, configuration.purge(), metrics));
+        new Sweeper(parts.own(server.another()), keys, configuration.purge(), meters));
     parts
         .environment()
         .healthChecks()
@@ -90,13 +105,16 @@ final class Pipelines {
     List<String> sources = clusters.stream().map(Cluster::name).toList();
     LogSettings settings =
         new LogSettings(sources, configuration.sourceLag(), redis.buckets(), redis.maxLogBytes());
+    List<Appender> appenders = new ArrayList<>();
     for (Cluster kafka : clusters) {
+      Counters counters = meters.with("kafka", kafka.name());
       Topic topic = new Topic(kafka.appending, namespace.topic());
       Appender appender =
           new Appender(
-              new KafkaEventSource(namespace, topic, metrics),
+              new KafkaEventSource(namespace, topic, counters),
               new RedisLogWriter(parts.own(server.another()), keys, kafka.name(), settings),
-              metrics);
+              counters);
+      appenders.add(appender);
 
       parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender);
       kafka.voucher.serve(topic.name(), appender);
@@ -104,6 +122,16 @@ final class Pipelines {
           .computeIfAbsent(new Source(namespace, kafka), unused -> new ArrayList<>())
           .add(new LogProgress(appender::reached, purger::cleared));
     }
+
+    RedisLink watching = parts.own(server.another());
+    LogMonitor monitor =
+        new LogMonitor(
+            redis.name(), watching, keys, () -> appenders.stream().mapToLong(Appender::lag).sum());
+    monitor.report(meters);
+    parts.run(name("monitor", namespace, redis.name()), monitor);
+    stores
+        .computeIfAbsent(namespace, unused -> new ArrayList<>())
+        .add(new Store(watching, keys, monitor, purger.casualties()));
   }
 
   /** No guarantee rests on these, so a failure is logged and is no reason to be unhealthy. */
@@ -113,7 +141,8 @@ final class Pipelines {
     Brokers brokers = source.cluster.reporting;
     parts.run(
         name("progress", source.namespace, cluster),
-        new ProgressReporter(progress, brokers, source.namespace));
+        new ProgressReporter(
+            progress, requireNonNull(regions.get(source.namespace)), brokers, source.namespace));
     parts.run(
         name("offsets", source.namespace, cluster),
         new OffsetReporter(progress, new Topic(brokers, source.namespace.topic())));

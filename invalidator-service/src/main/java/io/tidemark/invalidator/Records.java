@@ -4,7 +4,6 @@ import static io.tidemark.invalidator.Parts.name;
 
 import com.codahale.metrics.Counter;
 import io.tidemark.Namespace;
-import io.tidemark.invalidator.admin.EventsServlet;
 import io.tidemark.invalidator.ledger.Compaction;
 import io.tidemark.invalidator.ledger.EventRows;
 import io.tidemark.invalidator.ledger.Ledger;
@@ -12,11 +11,13 @@ import io.tidemark.invalidator.ledger.ProgressRows;
 import io.tidemark.invalidator.ledger.Recorder;
 import io.tidemark.invalidator.ledger.Retention;
 import io.tidemark.invalidator.ledger.Topics;
+import io.tidemark.invalidator.metrics.Count;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.Topic;
 import io.tidemark.invalidator.sql.Database;
 import io.tidemark.invalidator.sql.Schema;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Wires the ledger. It shares no thread and no consumer with invalidation. */
 record Records(InvalidatorConfiguration configuration, Parts parts, List<Brokers> clusters) {
@@ -24,9 +25,10 @@ record Records(InvalidatorConfiguration configuration, Parts parts, List<Brokers
     this(configuration, parts, configuration.kafka().stream().map(parts::connect).toList());
   }
 
-  void install() {
+  /** Returns null if this region keeps no ledger. */
+  @Nullable Ledger install() {
     if (!configuration.ledger().enabled()) {
-      return;
+      return null;
     }
     Database database = new Database(configuration.ledger(), Schema.LEDGER);
     for (Namespace namespace : configuration.namespaces()) {
@@ -36,15 +38,11 @@ record Records(InvalidatorConfiguration configuration, Parts parts, List<Brokers
       parts.run("ledger-compaction", new Compaction(database));
     }
     parts.run("ledger-retention", new Retention(database, configuration.ledger().retention()));
-    parts
-        .environment()
-        .admin()
-        .addServlet("events", new EventsServlet(new Ledger(database), configuration.namespaces()))
-        .addMapping(EventsServlet.MAPPING);
+    return new Ledger(database);
   }
 
   private void installRecorders(Database database, Namespace namespace, Brokers brokers) {
-    Counter recorded = parts.environment().metrics().counter("tidemark.ledger.recorded");
+    Counter recorded = parts.meters().with("namespace", namespace).of(Count.LEDGER_RECORDED);
     Topics topics = new Topics(namespace, brokers.settings().name());
     parts.runChecked(
         name("ledger", namespace, topics.cluster()),

@@ -47,6 +47,10 @@ class ConfigurationTest {
           region: eu      | ledger: {url: "jdbc:postgresql://app:hunter2@db/x"} | url must be jdbc:postgresql
           region: eu      | outbox: {url: "jdbc:h2:mem:", kafka: far}  | the name of one of the clusters
           region: eu      | cdc: {topic: t, tags: "a:{id}"}            | "a:{id}" cannot always be filled
+          region: eu      | tokens: {name: a, secret: hunter2}         | at least 16 ASCII
+          region: eu      | tokens: {name: a}                          | at least 16 ASCII
+          region: eu      | tokens: {name: a, secret: hunter2hunter2hunter2, role: admin} | must be operator or read-only
+          region: eu      | tokens: [{name: a, secret: hunter2hunter2hunter2}, {name: b, secret: hunter2hunter2hunter2}] | a secret of their own
           region: eu      | cdc: {topic: t, tags: "a:{id"}             | has a brace that encloses no column
           region: eu      | cdc: {topic: t, keys: {cache: c, key: "{id:float}"}} | "float" is not one of text
           region: eu      | cdc: {topic: t, keys: {cache: c}}          | needs a cache and a key
@@ -97,7 +101,7 @@ class ConfigurationTest {
     String yaml =
         "server: {adminConnectors: [{type: http, port: 1}, {type: http, port: 2, bindHost: '::'}]}";
     var server = (DefaultServerFactory) read(VALID + yaml).getServerFactory();
-    Connectors.bindToLoopbackByDefault(server);
+    Connectors.applyDefaults(server);
 
     assertThat(server.getAdminConnectors())
         .map(connector -> ((HttpConnectorFactory) connector).getBindHost())

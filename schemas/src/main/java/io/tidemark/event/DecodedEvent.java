@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param targets everything that was understood; the same bytes always give the same list
  * @param problems why the record is malformed, in a few lines that are safe to log; empty for a
  *     clean record, and never empty if {@code targets} is
+ * @param ignoredField the first field of an event that means nothing here
  */
 public record DecodedEvent(
     List<Target> targets,
     @Nullable String id,
     @Nullable String source,
     @Nullable String reason,
-    List<String> problems) {
+    List<String> problems,
+    @Nullable String ignoredField) {
 
   public DecodedEvent {
     targets = List.copyOf(targets);

@@ -1,5 +1,7 @@
 package io.tidemark.event;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.tidemark.Target;
@@ -55,6 +57,7 @@ final class EventReader {
           case "reason" -> findings.reason = firstText(findings.reason);
           default -> {
             ignored = ignored == null ? json.currentName() : ignored;
+            findings.ignoredField = requireNonNullElse(findings.ignoredField, ignored);
             json.skipChildren();
           }
         }

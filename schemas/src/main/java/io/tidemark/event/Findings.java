@@ -17,6 +17,7 @@ final class Findings {
   @Nullable String id;
   @Nullable String source;
   @Nullable String reason;
+  @Nullable String ignoredField;
 
   /** Adds a target, or the reason why there can be no such target. */
   void target(Supplier<Target> target) {
@@ -42,6 +43,6 @@ final class Findings {
     if (problemCount > MAX_PROBLEMS) {
       problems.add("and " + (problemCount - MAX_PROBLEMS) + " more");
     }
-    return new DecodedEvent(targets, id, source, reason, problems);
+    return new DecodedEvent(targets, id, source, reason, problems, ignoredField);
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.protocol;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.tidemark.Namespace;
+import io.tidemark.Target;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,6 +58,12 @@ public final class Bucket {
   /** A SCAN pattern for the keys of all of a namespace's buckets, in any layout. */
   public static String pattern(Namespace namespace) {
     return LogKeys.ROOT + namespace + ":*";
+  }
+
+  /** A SCAN pattern for the entries of one cache, in any layout. */
+  public static String pattern(Namespace namespace, Target.Cache cache) {
+    String start = TargetId.of(new Target.Key(cache.name(), "")).toString();
+    return pattern(namespace) + "}:" + start.replaceAll("[*?\\[\\]\\\\]", "\\\\$0") + "*";
   }
 
   /** Returns null for a key that belongs to no bucket. */

@@ -63,8 +63,12 @@ public record Entry(
     if (bytes.length < FIXED_BYTES || in.getInt(end) != checksum(bytes)) {
       throw new FormatException("entry fails its checksum");
     }
+    return read(in.limit(end));
+  }
+
+  private static Entry read(ByteBuffer in) {
     try {
-      FormatException.checkVersion("entry", in.limit(end).get(), VERSION);
+      FormatException.checkVersion("entry", in.get(), VERSION);
       long stamp = in.getLong();
       in.getInt(); // Only scripts need the targets' size.
       return new Entry(
@@ -87,6 +91,18 @@ public record Entry(
             ? -1
             : ByteBuffer.wrap(start).getInt(TARGETS_AT - Integer.BYTES);
     return size < 0 || size > MAX_TARGET_BYTES ? 0 : TARGETS_AT + size;
+  }
+
+  /** Given the start of an entry, how much of it {@link #withoutValue} needs. */
+  public static int valueStart(byte[] start) {
+    return targetsEnd(start) + FIXED_BYTES - TARGETS_AT - Integer.BYTES;
+  }
+
+  /**
+   * Reads what comes before the value, which is then empty if there is one. No checksum covers it.
+   */
+  public static Entry withoutValue(byte[] start) {
+    return read(ByteBuffer.wrap(start, 0, Math.min(start.length, valueStart(start))));
   }
 
   /** The targets in the start of an entry; none if they are not all there. */

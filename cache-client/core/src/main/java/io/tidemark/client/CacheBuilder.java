@@ -37,6 +37,7 @@ public final class CacheBuilder<K, V> {
   private int maxConcurrentLoads = 128;
   private Duration loadTimeout = Duration.ofSeconds(30);
   private Predicate<Throwable> sourceFailure = Shield::looksLikeAnOutage;
+  private double audit;
 
   CacheBuilder(Instance instance, String name, Class<K> keyType, ValueCodec<V> valueCodec) {
     this.instance = instance;
@@ -171,6 +172,18 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
+  /**
+   * Reloads this fraction of hits in the background, up to ten a second, and reports each value
+   * that differs from the source although nothing invalidated it. Default: 0.
+   */
+  public CacheBuilder<K, V> audit(double fraction) {
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new IllegalArgumentException("audit (" + fraction + ") must be from 0 to 1");
+    }
+    this.audit = fraction;
+    return this;
+  }
+
   public TaggedCache<K, V> build() {
     checkWithinTtl("localTtl", localTtl);
     checkWithinTtl("absentTtl", absentTtl);
@@ -200,7 +213,8 @@ public final class CacheBuilder<K, V> {
             serveWhileBlind,
             maxConcurrentLoads,
             loadTimeout,
-            sourceFailure);
+            sourceFailure,
+            audit);
     KeyCodec<? super K> keys = keyCodec != null ? keyCodec : KeyCodec.standard(keyType);
     return new TwoLevelCache<>(new CacheState<>(instance, settings, keys, valueCodec));
   }

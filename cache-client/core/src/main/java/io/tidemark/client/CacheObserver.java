@@ -29,7 +29,19 @@ interface CacheObserver {
     LOAD_REJECTED
   }
 
-  default void request(Object key, Result result) {}
+  enum Verdict {
+    CONSISTENT,
+    MISMATCH,
+    /** The value was invalidated in the meantime, or the reload failed. */
+    INCONCLUSIVE
+  }
+
+  default void request(Result result) {}
+
+  /** A call had to wait this long for a load, its own or another's. */
+  default void miss(long nanos) {}
+
+  default void audit(Verdict verdict) {}
 
   default void load(long nanos, boolean succeeded) {}
 

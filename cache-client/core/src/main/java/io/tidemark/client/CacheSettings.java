@@ -29,7 +29,8 @@ record CacheSettings(
     boolean serveWhileBlind,
     int maxConcurrentLoads,
     Duration loadTimeout,
-    Predicate<Throwable> sourceFailure) {
+    Predicate<Throwable> sourceFailure,
+    double audit) {
 
   /** How long an expired value is kept in case it is wanted. */
   long staleNanos() {

@@ -9,11 +9,13 @@ import io.tidemark.Target;
 import io.tidemark.client.log.LogSync;
 import io.tidemark.client.store.Leases;
 import io.tidemark.client.store.SharedStore.Write;
+import io.tidemark.protocol.InstanceReport.HotKey;
 import io.tidemark.protocol.TargetId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the reads of one cache share. */
 final class CacheState<K, V> {
@@ -31,16 +33,20 @@ final class CacheState<K, V> {
 
   final ConcurrentMap<TargetId, Flight<K, V>> flights = new ConcurrentHashMap<>();
 
+  final @Nullable Audit<K, V> audit;
+
   private final KeyCodec<? super K> keyCodec;
+  private final HotKeys<K> hotKeys = new HotKeys<>();
 
   CacheState(
       Instance instance, CacheSettings settings, KeyCodec<? super K> keys, ValueCodec<V> values) {
     this.instance = instance;
     this.settings = settings;
     this.keyCodec = keys;
-    this.observer = instance.observerOf(settings.name(), keys);
+    this.observer = instance.observerOf(settings.name());
     this.copies = new Copies<>(settings, values, observer);
     this.shield = new Shield(settings, instance.timers, observer);
+    this.audit = settings.audit() > 0 ? new Audit<>(this) : null;
     // Caffeine's upkeep takes microseconds; handing it to another thread would cost more.
     Caffeine<Object, Object> builder = Caffeine.newBuilder().executor(Runnable::run);
     this.local =
@@ -50,6 +56,22 @@ final class CacheState<K, V> {
                 .maximumWeight(settings.localMaxBytes())
                 .<K, Copy<V>>weigher((key, copy) -> copy.weight)
                 .build();
+  }
+
+  void count(K key, CacheObserver.Result result) {
+    observer.request(result);
+    hotKeys.offer(key);
+  }
+
+  List<HotKey> drainHotKeys(double seconds) {
+    return hotKeys.drain().stream()
+        .map(
+            hot ->
+                new HotKey(
+                    settings.name(),
+                    keyCodec.toText(hot.getKey()),
+                    Math.round(hot.getValue() / seconds)))
+        .toList();
   }
 
   Target.Key target(K key) {

@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -153,6 +154,22 @@ final class Copies<V> {
         targets.stream().filter(target -> !target.isCache()).toList(),
         entry.encode(),
         Math.max(1, NANOSECONDS.toMillis(copy.expiresAt + settings.staleNanos() - now)));
+  }
+
+  /** Where two loads of one key differ, such as {@code .price}; null if they do not. */
+  @Nullable String difference(@Nullable V one, @Nullable V other) {
+    if (one == null || other == null) {
+      return one == null && other == null ? null : "";
+    }
+    String difference = SameState.differenceInContent(one, other);
+    try {
+      // A codec of the user's may leave out fields that are not state, such as a memoised hash.
+      return difference == null || Arrays.equals(codec.encode(one), codec.encode(other))
+          ? null
+          : difference;
+    } catch (IOException | RuntimeException e) {
+      return difference;
+    }
   }
 
   private List<TargetId> withOwn(TargetId key, List<TargetId> others) {

@@ -78,6 +78,10 @@ final class Copy<V> extends Stamped {
     return now - keepUntil < 0;
   }
 
+  boolean wasLoadedBy(long time) {
+    return time - asked().local() >= refreshNanos;
+  }
+
   boolean isExpired(long now) {
     return now - expiresAt >= 0;
   }

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.tidemark.Invalidation;
-import io.tidemark.KeyCodec;
 import io.tidemark.Namespace;
 import io.tidemark.Publisher;
 import io.tidemark.Receipt;
@@ -45,6 +44,7 @@ final class Instance implements AutoCloseable {
 
   final Namespace namespace;
   final Duration redisTimeout;
+  final Duration maxStaleness;
   final AppliedLog applied = new AppliedLog();
   final WaitGraph waits = new WaitGraph();
   final Timers timers = new Timers();
@@ -60,6 +60,7 @@ final class Instance implements AutoCloseable {
   private final ExecutorService workers = pool("tidemark-async", 32, 1_000_000);
   private final RedisLink redis;
   private final Follower follower;
+  private final Presence presence;
   private final LongSupplier ticker;
   private final @Nullable Publisher publisher;
   private final @Nullable Metrics metrics;
@@ -76,19 +77,27 @@ final class Instance implements AutoCloseable {
   Instance(InstanceSettings settings) {
     namespace = settings.namespace();
     redisTimeout = settings.redisTimeout();
+    maxStaleness = settings.maxStaleness();
     ticker = settings.ticker();
     publisher = settings.publisher();
     executor = settings.executor() != null ? settings.executor() : workers;
     redis = new RedisLink(settings.redis(), settings.tls(), settings.redisTimeout());
     LogKeys keys = new LogKeys(namespace);
-    sync =
-        new LogSync(
-            namespace, new RedisLogReader(redis, keys), applied, settings.maxStaleness(), ticker);
+    sync = new LogSync(namespace, new RedisLogReader(redis, keys), applied, maxStaleness, ticker);
     buckets = new Buckets(redis, sync, timers);
     store = new SharedStore(redis, buckets, keys);
     leases = new Leases(redis, buckets, timers, keys);
-    follower = new Follower(redis, keys, sync, settings.maxStaleness(), leases::landed);
     metrics = settings.metrics();
+    presence =
+        new Presence(
+            settings.name(),
+            redis,
+            keys,
+            caches,
+            metrics == null ? hot -> {} : metrics::showHotKeys);
+    follower =
+        new Follower(
+            redis, keys, sync, maxStaleness, leases::landed, () -> presence.update(health()));
   }
 
   void start() {
@@ -113,8 +122,8 @@ final class Instance implements AutoCloseable {
     caches.add(cache);
   }
 
-  CacheObserver observerOf(String cache, KeyCodec<?> keys) {
-    return metrics == null ? CacheObserver.NONE : metrics.observerOf(cache, keys);
+  CacheObserver observerOf(String cache) {
+    return metrics == null ? CacheObserver.NONE : metrics.observerOf(cache);
   }
 
   Context context() {
@@ -216,7 +225,8 @@ final class Instance implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       follower.close();
-      leases.releaseAll().join(); // Bounded by the command timeout.
+      // Bounded by the command timeout.
+      CompletableFuture.allOf(leases.releaseAll(), presence.leave(health())).join();
       redis.close();
       timers.close();
       caches.forEach(cache -> cache.local.invalidateAll());

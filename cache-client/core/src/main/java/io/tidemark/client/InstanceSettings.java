@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record InstanceSettings(
     Namespace namespace,
+    String name,
     RedisAddress redis,
     SslOptions tls,
     Duration redisTimeout,

@@ -10,11 +10,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import io.tidemark.KeyCodec;
 import io.tidemark.Namespace;
-import java.time.Duration;
+import io.tidemark.protocol.InstanceReport.HotKey;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,17 +29,21 @@ import org.slf4j.LoggerFactory;
 /** An instance's Micrometer meters. No other class touches Micrometer, which is optional. */
 final class Metrics {
   private static final Logger LOG = LoggerFactory.getLogger(Metrics.class);
-  private static final Duration HOT_KEY_WINDOW = Duration.ofSeconds(5);
-  private static final int MAX_KEY_LABEL = 100;
 
   private final MeterRegistry registry;
   private final Tags common;
+  private final MultiGauge hotKeyRates;
   private final Queue<Meter> meters = new ConcurrentLinkedQueue<>();
   private final Map<String, CacheMeters> caches = new ConcurrentHashMap<>();
 
   Metrics(MeterRegistry registry, Namespace namespace) {
     this.registry = registry;
     this.common = Tags.of("namespace", namespace.name());
+    this.hotKeyRates =
+        MultiGauge.builder("tidemark.hot.key.rate")
+            .description("Estimated requests a second for the most requested keys")
+            .tags(common)
+            .register(registry);
   }
 
   void bind(Instance instance) {
@@ -60,21 +64,23 @@ final class Metrics {
             .description("Redis commands that failed or timed out")
             .tags(common)
             .register(registry));
-    instance.timers.repeat(
-        HOT_KEY_WINDOW.toNanos(),
-        () -> {
-          caches.values().forEach(cache -> guarded(cache::reportHotKeys));
-          return true;
-        });
   }
 
-  @SuppressWarnings("unchecked") // The cache passes only its own keys.
-  CacheObserver observerOf(String cache, KeyCodec<?> keys) {
-    return caches.computeIfAbsent(cache, name -> new CacheMeters(name, (KeyCodec<Object>) keys));
+  CacheObserver observerOf(String cache) {
+    return caches.computeIfAbsent(cache, CacheMeters::new);
+  }
+
+  void showHotKeys(List<HotKey> hotKeys) {
+    Map<Tags, Long> rates = new HashMap<>();
+    hotKeys.forEach(
+        hot -> rates.merge(Tags.of("cache", hot.cache(), "key", hot.key()), hot.rate(), Long::sum));
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    rates.forEach((tags, rate) -> rows.add(MultiGauge.Row.of(tags, rate)));
+    hotKeyRates.register(rows, true);
   }
 
   void close() {
-    caches.values().forEach(cache -> cache.hotKeyRates.register(List.of()));
+    showHotKeys(List.of());
     meters.forEach(registry::remove);
   }
 
@@ -92,33 +98,33 @@ final class Metrics {
 
   private final class CacheMeters implements CacheObserver {
     private final Tags tags;
-    private final KeyCodec<Object> keys;
     private final Map<Result, LongAdder> requests;
     private final Map<Incident, LongAdder> incidents;
+    private final Map<Verdict, LongAdder> audits;
     private final Timer successes;
     private final Timer failures;
-    private final HotKeys hotKeys = new HotKeys();
-    private final MultiGauge hotKeyRates;
+    private final Timer misses;
 
-    CacheMeters(String cache, KeyCodec<Object> keys) {
+    CacheMeters(String cache) {
       this.tags = common.and("cache", cache);
-      this.keys = keys;
       requests =
           counters("tidemark.requests", "Keys read, by what answered", "result", Result.class);
       incidents = counters("tidemark.incidents", "Rarer events in a cache", "kind", Incident.class);
-      successes = timer("success");
-      failures = timer("failure");
-      hotKeyRates =
-          MultiGauge.builder("tidemark.hot.key.rate")
-              .description("Estimated requests a second for the most requested keys")
-              .tags(tags)
-              .register(registry);
+      audits =
+          counters("tidemark.audits", "Hits compared with the source", "result", Verdict.class);
+      successes = timer("tidemark.loads", "Calls of a loader", tags.and("outcome", "success"));
+      failures = timer("tidemark.loads", "Calls of a loader", tags.and("outcome", "failure"));
+      misses = timer("tidemark.misses", "Reads that waited for a load", tags);
     }
 
     @Override
-    public void request(Object key, Result result) {
+    public void request(Result result) {
       requireNonNull(requests.get(result)).increment();
-      hotKeys.offer(key);
+    }
+
+    @Override
+    public void miss(long nanos) {
+      guarded(() -> misses.record(nanos, NANOSECONDS));
     }
 
     @Override
@@ -131,16 +137,9 @@ final class Metrics {
       requireNonNull(incidents.get(incident)).increment();
     }
 
-    void reportHotKeys() {
-      List<MultiGauge.Row<?>> rows = new ArrayList<>();
-      for (Map.Entry<Object, Long> hot : hotKeys.drain()) {
-        String key = keys.toText(hot.getKey());
-        rows.add(
-            MultiGauge.Row.of(
-                Tags.of("key", key.substring(0, Math.min(key.length(), MAX_KEY_LABEL))),
-                hot.getValue() / (double) HOT_KEY_WINDOW.toSeconds()));
-      }
-      hotKeyRates.register(rows, true);
+    @Override
+    public void audit(Verdict verdict) {
+      requireNonNull(audits.get(verdict)).increment();
     }
 
     private <E extends Enum<E>> Map<E, LongAdder> counters(
@@ -158,11 +157,11 @@ final class Metrics {
       return counts;
     }
 
-    private Timer timer(String outcome) {
+    private Timer timer(String name, String description, Tags all) {
       Timer timer =
-          Timer.builder("tidemark.loads")
-              .description("Calls of a loader")
-              .tags(tags.and("outcome", outcome))
+          Timer.builder(name)
+              .description(description)
+              .tags(all)
               .publishPercentileHistogram()
               .register(registry);
       meters.add(timer);

@@ -64,6 +64,10 @@ final class Read<K, V> {
                   if (broken != null) {
                     failure = Replies.cause(broken);
                   }
+                  if (failure != null
+                      || wants.stream().anyMatch(want -> want.source == Result.LOAD)) {
+                    cache.observer.miss(instance.now() - arrived);
+                  }
                   reader.node().finish();
                   answered.complete(null);
                 });
@@ -90,7 +94,8 @@ final class Read<K, V> {
     Map<K, V> values = new LinkedHashMap<>();
     RunningLoad<?> outer = reader.context().load();
     for (Want<K, V> want : wants) {
-      cache.observer.request(want.key, want.source);
+      cache.count(want.key, want.source);
+      audit(want);
       Copy<V> copy = want.answer;
       if (copy != null) {
         if (outer != null) {
@@ -104,6 +109,17 @@ final class Read<K, V> {
       }
     }
     return values;
+  }
+
+  private void audit(Want<K, V> want) {
+    if (cache.audit != null
+        && want.answer != null
+        && reader.loader() != null
+        && (want.source == Result.L1 || want.source == Result.L2)
+        && reader.context().equals(Context.NONE)
+        && cache.audit.picks(want.answer)) {
+      cache.audit.check(want.key, want.answer, reader.loader());
+    }
   }
 
   private CompletableFuture<Void> round(List<Want<K, V>> open) {
@@ -193,7 +209,7 @@ final class Read<K, V> {
       want.answer = stale;
       want.source = Result.STALE;
     } else {
-      cache.observer.request(want.key, Result.FAILURE);
+      cache.count(want.key, Result.FAILURE);
       failure = outcome.failure();
       bequeathAbsence(flight);
     }

@@ -47,6 +47,14 @@ final class RunningLoad<K> implements BulkLoad<K> {
     this.lineage = new Lineage(call.snapshot);
   }
 
+  /** A load outside any flight. What it reads comes from the source, and is not cached. */
+  static <K> RunningLoad<K> uncached(CacheState<K, ?> cache, Set<K> keys, Snapshot before) {
+    Context.Transaction transaction = new Context.Transaction(before, null);
+    transaction.markWritten();
+    Context caller = new Context(null, transaction);
+    return new RunningLoad<>(new Call<>(cache, keys, before, caller, new WaitGraph.Node(), null));
+  }
+
   Call<K> call() {
     return call;
   }

@@ -44,11 +44,20 @@ final class SameState {
 
   private final IdentityHashMap<Object, Object> compared = new IdentityHashMap<>();
 
-  private SameState() {}
+  private final boolean ordered;
+
+  private SameState(boolean ordered) {
+    this.ordered = ordered;
+  }
 
   /** Where the two first differ, such as {@code .prices[].due}; null if they do not. */
   static @Nullable String difference(Object value, @Nullable Object decoded) {
-    return new SameState().compare(value, decoded);
+    return new SameState(true).compare(value, decoded);
+  }
+
+  /** The same for two loads, whose sets and maps need not iterate alike. */
+  static @Nullable String differenceInContent(Object one, Object other) {
+    return new SameState(false).compare(one, other);
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -77,14 +86,17 @@ final class SameState {
       return "";
     }
     // A hash table's order depends on its capacity, and promises nothing.
-    if (one.getClass() == HashSet.class && other.getClass() == HashSet.class) {
+    boolean hashSets = one.getClass() == HashSet.class && other.getClass() == HashSet.class;
+    if (hashSets || (!ordered && one instanceof Set && one.equals(other))) {
       Map<Object, Object> twins = new HashMap<>();
       ((Set<?>) other).forEach(element -> twins.put(element, element));
       return compareInOrderOf((Set<?>) one, (Set<?>) one, twins);
     }
     if (one instanceof Map<?, ?> a && other instanceof Map<?, ?> b) {
-      if (a.getClass() == b.getClass()
-          && (a.getClass() == HashMap.class || a instanceof ConcurrentHashMap)) {
+      boolean hashMaps =
+          a.getClass() == b.getClass()
+              && (a.getClass() == HashMap.class || a instanceof ConcurrentHashMap);
+      if (hashMaps || (!ordered && a.keySet().equals(b.keySet()))) {
         return compareInOrderOf(a.keySet(), a.values(), b);
       }
       String inKeys = compareElements(a.keySet(), b.keySet());

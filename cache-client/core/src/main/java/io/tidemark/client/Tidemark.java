@@ -171,6 +171,7 @@ public final class Tidemark implements AutoCloseable {
   public static final class Builder {
     private @Nullable RedisAddress redis;
     private @Nullable Namespace namespace;
+    private String name = Presence.defaultName();
     private SslOptions tls = SslOptions.create();
     private Duration redisTimeout = Duration.ofMillis(500);
     private Duration maxStaleness = Duration.ofSeconds(15);
@@ -193,6 +194,12 @@ public final class Tidemark implements AutoCloseable {
 
     public Builder namespace(String name) {
       this.namespace = new Namespace(name);
+      return this;
+    }
+
+    /** What operators see this instance as. Default: {@code HOSTNAME} and the process id. */
+    public Builder instanceName(String name) {
+      this.name = requireNonNull(name, "name");
       return this;
     }
 
@@ -262,6 +269,7 @@ public final class Tidemark implements AutoCloseable {
           new Instance(
               new InstanceSettings(
                   namespace,
+                  name,
                   redis,
                   tls,
                   redisTimeout,

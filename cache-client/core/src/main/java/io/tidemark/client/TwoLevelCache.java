@@ -41,13 +41,13 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
   public <X extends Exception> @Nullable V get(K key, Loader<? super K, ? extends V, X> loader)
       throws X {
     Copy<V> copy = plainHit(key);
-    return copy != null ? copy.value() : load(key, loader);
-  }
-
-  private @Nullable V load(K key, Loader<? super K, ? extends V, ?> loader) {
-    requireNonNull(loader, "loader");
-    AsyncBulkLoader<K, V> one = (keys, load) -> completedFuture(only(key, loader.load(key, load)));
-    return read(List.of(key), one).get(key);
+    if (copy == null) {
+      return read(List.of(key), ofOne(key, loader)).get(key);
+    }
+    if (cache.audit != null && cache.audit.picks(copy)) {
+      cache.audit.check(key, copy, ofOne(key, loader));
+    }
+    return copy.value();
   }
 
   @Override
@@ -66,13 +66,13 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
   public CompletableFuture<@Nullable V> getAsync(
       K key, AsyncLoader<? super K, ? extends V> loader) {
     Copy<V> copy = plainHit(key);
-    if (copy != null) {
-      return completedFuture(copy.value());
+    if (copy == null) {
+      return readAsync(List.of(key), ofOneAsync(key, loader), values -> values.get(key));
     }
-    requireNonNull(loader, "loader");
-    AsyncBulkLoader<K, V> one =
-        (keys, load) -> loader.load(key, load).thenApply(value -> only(key, value));
-    return readAsync(List.of(key), one, values -> values.get(key));
+    if (cache.audit != null && cache.audit.picks(copy)) {
+      cache.audit.check(key, copy, ofOneAsync(key, loader));
+    }
+    return completedFuture(copy.value());
   }
 
   @Override
@@ -128,7 +128,7 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
     if (copy.touch(now)) {
       var unused = cache.local.getIfPresent(key);
     }
-    cache.observer.request(key, Result.L1);
+    cache.count(key, Result.L1);
     return copy;
   }
 
@@ -187,6 +187,16 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
                   return null;
                 });
     return result;
+  }
+
+  private AsyncBulkLoader<K, V> ofOne(K key, Loader<? super K, ? extends V, ?> loader) {
+    requireNonNull(loader, "loader");
+    return (keys, load) -> completedFuture(only(key, loader.load(key, load)));
+  }
+
+  private AsyncBulkLoader<K, V> ofOneAsync(K key, AsyncLoader<? super K, ? extends V> loader) {
+    requireNonNull(loader, "loader");
+    return (keys, load) -> loader.load(key, load).thenApply(value -> only(key, value));
   }
 
   private AsyncBulkLoader<K, V> completed(BulkLoader<K, V, ?> loader) {

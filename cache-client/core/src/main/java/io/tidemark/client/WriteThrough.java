@@ -40,15 +40,8 @@ final class WriteThrough {
     Invalidation invalidation = Invalidation.builder().target(target).build();
     Snapshot before = instance.snapshot(Context.NONE);
     try (Watches.Watch watch = instance.applied.watch(id)) {
-      // The writer's own reads must come from the source, and must not be cached.
-      Context.Transaction transaction = new Context.Transaction(before, null);
-      transaction.markWritten();
-      Context caller = new Context(null, transaction);
       // It loads no key, so reading the one that it writes is not a cycle.
-      RunningLoad<K> load =
-          new RunningLoad<>(
-              new RunningLoad.Call<>(
-                  cache, Set.<K>of(), before, caller, new WaitGraph.Node(), null));
+      RunningLoad<K> load = RunningLoad.uncached(cache, Set.of(), before);
       load.fromPrimary(); // Where else could it have written?
       V value;
       Context outside = instance.enter(load.context());

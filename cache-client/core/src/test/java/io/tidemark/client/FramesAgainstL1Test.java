@@ -39,6 +39,7 @@ class FramesAgainstL1Test {
     InstanceSettings settings =
         new InstanceSettings(
             new Namespace("test"),
+            "test",
             RedisAddress.parse("127.0.0.1:1"),
             SslOptions.create(),
             Duration.ofSeconds(1),

@@ -97,7 +97,7 @@ class ResourcesTest extends WithoutRedis {
 
   @Test
   void hotKeysAreFoundAmongManyAndAtMostTenAreReported() {
-    HotKeys hot = new HotKeys();
+    HotKeys<Object> hot = new HotKeys<>();
     for (int request = 0; request < 1_000_000; request++) {
       hot.offer(request % 4 == 0 ? "hot" : request % 4 == 1 ? "warm" + request % 100 : request);
     }

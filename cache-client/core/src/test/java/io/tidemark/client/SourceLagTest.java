@@ -35,6 +35,7 @@ class SourceLagTest {
       new Instance(
           new InstanceSettings(
               SHOP,
+              "test",
               RedisAddress.parse("127.0.0.1:1"),
               SslOptions.create(),
               Duration.ofSeconds(1),

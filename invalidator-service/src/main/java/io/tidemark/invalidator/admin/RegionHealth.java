@@ -2,6 +2,7 @@ package io.tidemark.invalidator.admin;
 
 import com.codahale.metrics.health.HealthCheck;
 import io.lettuce.core.RedisException;
+import io.tidemark.invalidator.status.LogStatus;
 import io.tidemark.protocol.Head;
 import io.tidemark.redis.LogReader;
 import io.tidemark.redis.Replies;
@@ -10,8 +11,6 @@ import java.time.temporal.ChronoUnit;
 
 /** Whether the region's log is current and its buckets exist, whichever replica saw to that. */
 public final class RegionHealth extends HealthCheck {
-  /** A third of the clients' default {@code maxStaleness}: a warning before they go blind. */
-  private static final Duration MAX_AGE = Duration.ofSeconds(5);
 
   private final LogReader log;
 
@@ -35,6 +34,8 @@ public final class RegionHealth extends HealthCheck {
     String message =
         "vouched for %d ms ago, purged up to %d ms ago"
             .formatted(age.toMillis(), purgeLag.toMillis());
-    return age.compareTo(MAX_AGE) <= 0 ? Result.healthy(message) : Result.unhealthy(message);
+    return age.compareTo(LogStatus.MAX_AGE) <= 0
+        ? Result.healthy(message)
+        : Result.unhealthy(message);
   }
 }

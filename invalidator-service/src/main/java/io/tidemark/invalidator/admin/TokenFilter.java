@@ -15,32 +15,55 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Asks for a bearer token everywhere but where probes and scrapers go. */
+/** Asks for a bearer token everywhere but where probes, scrapers and the console's files are. */
 public record TokenFilter(List<Token> tokens) implements Filter {
   private static final Set<String> OPEN =
-      Set.of("/ping", ReadyServlet.PATH, "/healthcheck", "/metrics");
+      Set.of("/ping", ReadyServlet.PATH, "/healthcheck", "/metrics", PrometheusServlet.PATH);
   private static final String SCHEME = "Bearer ";
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     HttpServletRequest http = (HttpServletRequest) request;
+    HttpServletResponse answer = (HttpServletResponse) response;
+    answer.setHeader("X-Content-Type-Options", "nosniff");
     String path = http.getServletPath() + Objects.toString(http.getPathInfo(), "");
-    if (OPEN.contains(path) || accepts(Objects.toString(http.getHeader("Authorization"), ""))) {
+    if (OPEN.contains(path) || http.getServletPath().equals(ConsoleServlet.PATH)) {
       chain.doFilter(request, response);
-    } else {
-      HttpServletResponse refusal = (HttpServletResponse) response;
-      refusal.setHeader("WWW-Authenticate", "Bearer");
-      refusal.sendError(HttpServletResponse.SC_UNAUTHORIZED, "This needs a bearer token");
+      return;
+    }
+    try {
+      Token token = authenticate(Objects.toString(http.getHeader("Authorization"), ""), answer);
+      // The API judges for itself, since a dry run is a POST that changes nothing.
+      if (!Set.of("GET", "HEAD").contains(http.getMethod())
+          && !http.getServletPath().equals(ApiServlet.PATH)) {
+        token.requireOperator();
+      }
+      Exchange.CURRENT.set(new Exchange(token, answer));
+      chain.doFilter(request, response);
+    } catch (Refusal refusal) {
+      refusal.reply().writeTo(answer);
+    } finally {
+      Exchange.CURRENT.remove();
     }
   }
 
-  private boolean accepts(String authorization) {
-    if (!authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-      return false;
+  private Token authenticate(String authorization, HttpServletResponse response) {
+    boolean bearer = authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
+    byte[] given = (bearer ? authorization.substring(SCHEME.length()).strip() : "").getBytes(UTF_8);
+    for (Token token : tokens) {
+      if (MessageDigest.isEqual(given, token.secret().getBytes(UTF_8))) {
+        return token;
+      }
     }
-    byte[] given = authorization.substring(SCHEME.length()).strip().getBytes(UTF_8);
-    return tokens.stream()
-        .anyMatch(token -> MessageDigest.isEqual(given, token.secret().getBytes(UTF_8)));
+    response.setHeader("WWW-Authenticate", "Bearer");
+    if (tokens.isEmpty()) {
+      throw new Refusal(401, "this needs a bearer token, and the configuration has no tokens");
+    }
+    throw new Refusal(
+        401,
+        bearer
+            ? "this bearer token is not known here"
+            : "this needs a bearer token; the console is at /console/");
   }
 }

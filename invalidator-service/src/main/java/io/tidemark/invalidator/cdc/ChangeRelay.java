@@ -3,10 +3,11 @@ package io.tidemark.invalidator.cdc;
 import static java.util.stream.Collectors.toMap;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Invalidation;
 import io.tidemark.Namespace;
 import io.tidemark.event.EventCodec;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.EventSink;
 import io.tidemark.invalidator.source.Topic;
@@ -55,13 +56,13 @@ public final class ChangeRelay implements Job {
   private long lookedAt;
 
   public ChangeRelay(
-      CdcSettings settings, Brokers brokers, Namespace namespace, MetricRegistry metrics) {
+      CdcSettings settings, Brokers brokers, Namespace namespace, Counters counters) {
     this.topic = new Topic(brokers, settings.topic());
     this.group = "tidemark-cdc." + namespace + "." + settings.topic();
-    this.translator = new Translator(settings, metrics.counter("tidemark.cdc.widened"));
+    this.translator = new Translator(settings, counters.of(Count.CDC_WIDENED));
     this.repeats = new Repeats(settings.repeatAfter());
     this.sink = new EventSink(brokers, namespace);
-    this.changes = metrics.counter("tidemark.cdc.records");
+    this.changes = counters.of(Count.CDC_RECORDS);
   }
 
   @Override

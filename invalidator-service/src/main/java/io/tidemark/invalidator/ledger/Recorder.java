@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +83,7 @@ public final class Recorder extends DatabaseJob {
     if (goOn && end.positions().size() <= to.positions().size()) {
       stored = to;
     }
-    if (behind(to, end) < FAR_BEHIND) {
+    if (to.recordsBefore(end) < FAR_BEHIND) {
       Thread.sleep(REST.toMillis());
     }
   }
@@ -130,13 +129,6 @@ public final class Recorder extends DatabaseJob {
           return first;
         };
     return database.inTurn(sql, turn -> turn.inTransaction(work));
-  }
-
-  private static long behind(Checkpoint ours, Checkpoint end) {
-    return IntStream.range(0, end.positions().size())
-        .mapToLong(
-            partition -> end.position(partition).offset() - ours.position(partition).offset())
-        .sum();
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.tidemark.invalidator.log;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.invalidator.log.LogWriter.Outcome;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.source.Checkpoint;
 import io.tidemark.invalidator.source.EventSource;
 import io.tidemark.invalidator.source.HistoryLostException;
@@ -28,6 +29,7 @@ public final class Appender implements Job {
   private Runnable afterInvalidations = () -> {};
   private volatile long newestSeq;
   private volatile @Nullable Reached reached;
+  private volatile @Nullable Checkpoint newestEnd;
   private volatile boolean topicInDoubt;
   private long vouched;
   private long foreignVouch = -1;
@@ -36,11 +38,11 @@ public final class Appender implements Job {
   /** Null when we must ask Redis where to resume. */
   private @Nullable Backlog backlog;
 
-  public Appender(EventSource source, LogWriter log, MetricRegistry metrics) {
+  public Appender(EventSource source, LogWriter log, Counters counters) {
     this.source = source;
     this.log = log;
-    this.frames = metrics.counter("tidemark.log.frames");
-    this.openings = metrics.counter("tidemark.log.openings");
+    this.frames = counters.of(Count.LOG_FRAMES);
+    this.openings = counters.of(Count.LOG_OPENINGS);
   }
 
   /** The time of the newest frame seen. Any thread may ask. */
@@ -53,8 +55,16 @@ public final class Appender implements Job {
     return reached;
   }
 
+  /** How many records Kafka was last seen to have that the log has not. Any thread may ask. */
+  public long lag() {
+    Reached log = reached;
+    Checkpoint end = newestEnd;
+    return log == null || end == null ? 0 : log.checkpoint().recordsBefore(end);
+  }
+
   /** From any thread. Under a long backlog the newest sample gives way to a newer one. */
   public void offer(Sample sample) {
+    newestEnd = sample.end();
     while (!samples.offerLast(sample)) {
       samples.pollLast();
     }

@@ -3,9 +3,10 @@ package io.tidemark.invalidator.outbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Namespace;
 import io.tidemark.event.EventCodec;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.source.EventSink;
 import io.tidemark.invalidator.sql.Database;
 import io.tidemark.invalidator.sql.DatabaseJob;
@@ -52,14 +53,14 @@ public final class Relay extends DatabaseJob {
       OutboxSettings settings,
       Namespace namespace,
       EventSink sink,
-      MetricRegistry metrics) {
+      Counters counters) {
     super(database);
     this.namespace = namespace;
     this.sink = sink;
     this.notified = database.isPostgres();
     this.pollMillis = (int) settings.pollInterval().toMillis();
-    this.relayed = metrics.counter("tidemark.outbox.relayed");
-    this.rejected = metrics.counter("tidemark.outbox.rejected");
+    this.relayed = counters.of(Count.OUTBOX_RELAYED);
+    this.rejected = counters.of(Count.OUTBOX_REJECTED);
   }
 
   @Override

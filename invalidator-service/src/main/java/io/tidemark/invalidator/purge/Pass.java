@@ -45,13 +45,25 @@ final class Pass {
   private final BucketScripts scripts;
   private final SetWalker walker;
   private final Counter unlinked;
+  private final Casualties casualties;
   private final Set<Bucket> active;
+
+  /** The targets of the step under way, each with the frame that named it. */
+  private final Map<TargetId, Long> batch = new LinkedHashMap<>();
+
   private final Map<Bucket, Reply> latest = new HashMap<>();
   private int steps;
   private long batchBytes;
   private @Nullable RedisException failure;
 
-  Pass(LogReader log, Layout layout, BucketScripts scripts, SetWalker walker, Counter unlinked) {
+  Pass(
+      LogReader log,
+      Layout layout,
+      BucketScripts scripts,
+      SetWalker walker,
+      Counter unlinked,
+      Casualties casualties) {
+    this.casualties = casualties;
     this.log = log;
     this.layout = layout;
     this.scripts = scripts;
@@ -74,7 +86,6 @@ final class Pass {
 
     long mark = active.stream().map(latest::get).mapToLong(Reply::mark).min().orElse(goal.seq());
     LogCursor cursor = new LogCursor(log, mark, goal.seq());
-    Map<TargetId, Long> batch = new LinkedHashMap<>();
     for (List<Frame> page = cursor.next();
         !page.isEmpty() && !active.isEmpty();
         page = cursor.next()) {
@@ -86,14 +97,14 @@ final class Pass {
             batchBytes += (long) target.encodedSize() * active.size();
           }
           if (batch.size() == BATCH_TARGETS || batchBytes >= BATCH_BYTES) {
-            detach(batch);
+            detach();
             betweenSteps.run();
           }
         }
       }
       betweenSteps.run();
     }
-    detach(batch);
+    detach();
     if (cursor.missed() == 0) {
       step(bucket -> scripts.commit(bucket, new Step(id, steps)));
     }
@@ -103,7 +114,7 @@ final class Pass {
     return latest.values();
   }
 
-  private void detach(Map<TargetId, Long> batch) {
+  private void detach() {
     if (!batch.isEmpty()) {
       step(bucket -> scripts.detach(bucket, new Step(id, steps), batch, layout));
       steps++;
@@ -146,6 +157,10 @@ final class Pass {
   }
 
   private CompletableFuture<?> drain(IndexSet set, List<byte[]> members) {
+    Long seq = batch.get(set.target());
+    if (seq != null) {
+      casualties.add(members, new Casualties.Cause(set.target(), seq));
+    }
     return scripts.drain(set.bucket(), set.target(), members).thenAccept(unlinked::inc);
   }
 

@@ -4,8 +4,9 @@ import static io.tidemark.redis.Script.number;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.lettuce.core.RedisException;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.purge.BucketScripts.Reply;
 import io.tidemark.invalidator.work.Job;
 import io.tidemark.protocol.Head;
@@ -37,6 +38,7 @@ public final class Purger implements Job {
   private final Turn turn;
   private final PurgeSettings settings;
   private final Counter unlinked;
+  private final Casualties casualties = new Casualties();
   private @Nullable Layout layout;
 
   /** The head that passes go up to, and the one that takes its place when old enough. */
@@ -47,18 +49,22 @@ public final class Purger implements Job {
 
   private volatile long cleared;
 
-  public Purger(RedisLink redis, LogKeys keys, PurgeSettings settings, MetricRegistry metrics) {
+  public Purger(RedisLink redis, LogKeys keys, PurgeSettings settings, Counters counters) {
     this.redis = redis;
     this.keys = keys;
     this.log = new RedisLogReader(redis, keys);
-    this.turn = new Turn(redis, keys.purger());
+    this.turn = new Turn(redis, keys.purger(), keys.paused());
     this.settings = settings;
-    this.unlinked = metrics.counter("tidemark.purge.unlinked");
+    this.unlinked = counters.of(Count.PURGE_UNLINKED);
   }
 
   /** The last {@link Head#cleared} seen, whichever replica did the work. Any thread may ask. */
   public long cleared() {
     return cleared;
+  }
+
+  public Casualties casualties() {
+    return casualties;
   }
 
   @Override
@@ -109,7 +115,7 @@ public final class Purger implements Job {
     }
     SetWalker walker = new SetWalker(redis, settings.concurrency(), turn::hold);
     Collection<Reply> buckets =
-        new Pass(log, layout, new BucketScripts(redis), walker, unlinked)
+        new Pass(log, layout, new BucketScripts(redis), walker, unlinked, casualties)
             .run(upTo, head, turn::hold);
     record(redis, keys, head, buckets);
     if (head.trusted()

@@ -3,8 +3,9 @@ package io.tidemark.invalidator.purge;
 import static io.tidemark.redis.Script.number;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.lettuce.core.RedisException;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.work.Job;
 import io.tidemark.protocol.Head;
 import io.tidemark.protocol.LogKeys;
@@ -17,8 +18,6 @@ import io.tidemark.redis.Script;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,8 +31,6 @@ public final class Sweeper implements Job {
   /** While it runs, a sweep rests this many times as long as it works. */
   private static final int REST_PER_WORK = 3;
 
-  private static final Pattern MEMORY =
-      Pattern.compile("(?s)used_memory:(\\d+).*\nmaxmemory:([1-9]\\d*)");
   private static final double NEARLY_FULL = 0.85;
   private static final Duration PRESSED_INTERVAL = Duration.ofSeconds(1);
 
@@ -51,20 +48,21 @@ public final class Sweeper implements Job {
   private final Counter sweeps;
 
   private boolean reported;
+  private boolean requested;
   private long owedFor;
   private long endedAt;
   private long restedUntil = System.nanoTime();
   private long pressedInterval = PRESSED_INTERVAL.toNanos();
   private long workingSince;
 
-  public Sweeper(RedisLink redis, LogKeys keys, PurgeSettings settings, MetricRegistry metrics) {
+  public Sweeper(RedisLink redis, LogKeys keys, PurgeSettings settings, Counters counters) {
     this.redis = redis;
     this.keys = keys;
     this.log = new RedisLogReader(redis, keys);
-    this.turn = new Turn(redis, keys.sweeper());
+    this.turn = new Turn(redis, keys.sweeper(), keys.paused());
     this.settings = settings;
-    this.removed = metrics.counter("tidemark.sweep.removed");
-    this.sweeps = metrics.counter("tidemark.sweep.completed");
+    this.removed = counters.of(Count.SWEEP_REMOVED);
+    this.sweeps = counters.of(Count.SWEEP_COMPLETED);
     this.endedAt = restedUntil - settings.sweepInterval().toNanos();
   }
 
@@ -75,7 +73,8 @@ public final class Sweeper implements Job {
       redis.connect();
       turn.hold();
       // A sweep can take minutes, and the health check waits for one step to succeed.
-      if (reported && System.nanoTime() - restedUntil >= 0 && isDue()) {
+      requested |= Replies.await(redis.commands().del(keys.sweepNow())) > 0;
+      if (reported && (requested || (System.nanoTime() - restedUntil >= 0 && isDue()))) {
         sweep();
       }
       reported = true;
@@ -102,18 +101,8 @@ public final class Sweeper implements Job {
     // What was voided wholesale, or has lost its index, has no other purge, so it does not wait.
     return idle >= settings.sweepInterval().toNanos()
         || (owedFor > head.swept() && head.purged() >= owedFor)
-        || (idle >= pressedInterval && (!head.trusted() || isNearlyFull()));
-  }
-
-  private boolean isNearlyFull() {
-    for (var primary : redis.primaries()) {
-      Matcher memory = MEMORY.matcher(Replies.await(primary.info("memory")));
-      if (memory.find()
-          && Long.parseLong(memory.group(1)) > NEARLY_FULL * Long.parseLong(memory.group(2))) {
-        return true;
-      }
-    }
-    return false;
+        || (idle >= pressedInterval
+            && (!head.trusted() || Memory.of(redis).fullest() > NEARLY_FULL));
   }
 
   private void sweep() {
@@ -143,6 +132,7 @@ public final class Sweeper implements Job {
               : Math.min(2 * pressedInterval, MAX_PRESSED_INTERVAL.toNanos());
       endedAt = System.nanoTime();
       sweeps.inc();
+      requested = false;
     } finally {
       removed.inc(found.getCount());
       restedUntil = 2 * System.nanoTime() - started;

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /** Which replica purges, or sweeps. Two at once would be safe, but would undo each other's work. */
 final class Turn {
-  /** Thrown to abandon work when another replica has taken over. */
+  /** Thrown to abandon work when another replica has taken over, or an operator has paused it. */
   static final class LostException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
@@ -25,14 +25,14 @@ final class Turn {
   private static final Duration RENEWAL = Duration.ofMillis(500);
 
   private final RedisLink redis;
-  private final byte[] key;
+  private final List<byte[]> keys;
   private final byte[] owner = UUID.randomUUID().toString().getBytes(US_ASCII);
   private boolean held;
   private long askedAt;
 
-  Turn(RedisLink redis, byte[] key) {
+  Turn(RedisLink redis, byte[] lease, byte[] paused) {
     this.redis = redis;
-    this.key = key;
+    this.keys = List.of(lease, paused);
   }
 
   /** Takes or renews the lease as needed, and is cheap to call often. */
@@ -60,6 +60,6 @@ final class Turn {
 
   private boolean set(Duration term) {
     List<byte[]> arguments = List.of(owner, Script.number(term.toMillis()));
-    return Replies.await(LEASE.run(redis, List.of(key), arguments)) == 1;
+    return Replies.await(LEASE.run(redis, keys, arguments)) == 1;
   }
 }

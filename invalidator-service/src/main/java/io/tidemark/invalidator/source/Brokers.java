@@ -2,6 +2,8 @@ package io.tidemark.invalidator.source;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tidemark.Namespace;
+import io.tidemark.publisher.InvalidationPublisher;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -130,6 +132,15 @@ public final class Brokers implements AutoCloseable {
             TIMEOUT_MILLIS);
     return new KafkaProducer<>(
         settings.clientConfig(config), new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** The publisher that write services use. The caller closes it. */
+  public InvalidationPublisher newPublisher(Namespace namespace) {
+    return InvalidationPublisher.builder()
+        .properties(settings.clientConfig(Map.of()))
+        .namespace(namespace.name())
+        .timeout(Duration.ofSeconds(5))
+        .build();
   }
 
   <T> T ask(Function<Admin, Future<T>> question) {

@@ -3,6 +3,7 @@ package io.tidemark.invalidator.source;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 
 /**
@@ -53,6 +54,14 @@ public record Checkpoint(Uuid topicId, List<Position> positions) {
       }
     }
     return topicId.equals(end.topicId);
+  }
+
+  /** How many records lie between this and {@code end}. */
+  public long recordsBefore(Checkpoint end) {
+    return IntStream.range(0, end.positions.size())
+        .mapToLong(
+            partition -> Math.max(0, end.position(partition).offset - position(partition).offset))
+        .sum();
   }
 
   public byte[] encode() {

@@ -3,11 +3,12 @@ package io.tidemark.invalidator.source;
 import static java.util.Objects.requireNonNullElse;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Namespace;
 import io.tidemark.Receipt;
 import io.tidemark.event.DecodedEvent;
 import io.tidemark.event.EventCodec;
+import io.tidemark.invalidator.metrics.Count;
+import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.source.Checkpoint.Position;
 import io.tidemark.protocol.TargetId;
 import java.util.ArrayList;
@@ -28,12 +29,12 @@ public final class KafkaEventSource implements EventSource {
   private final Counter read;
   private final Counter malformed;
 
-  public KafkaEventSource(Namespace namespace, Topic topic, MetricRegistry metrics) {
+  public KafkaEventSource(Namespace namespace, Topic topic, Counters counters) {
     this.namespace = namespace;
     this.topic = topic;
     this.reader = new TopicReader(topic);
-    this.read = metrics.counter("tidemark.events.read");
-    this.malformed = metrics.counter("tidemark.events.malformed");
+    this.read = counters.of(Count.EVENTS_READ);
+    this.malformed = counters.of(Count.EVENTS_MALFORMED);
   }
 
   @Override

@@ -50,6 +50,10 @@ public final class Worker extends HealthCheck implements Managed {
     return thread.isAlive() ? health : Result.unhealthy("not running");
   }
 
+  public boolean isHealthy() {
+    return check().isHealthy();
+  }
+
   private void run() {
     try {
       while (!stopping) {

@@ -3,7 +3,6 @@ package io.tidemark.invalidator.purge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.codahale.metrics.Counter;
-import com.codahale.metrics.MetricRegistry;
 import io.tidemark.Namespace;
 import io.tidemark.invalidator.log.Appender;
 import io.tidemark.invalidator.log.Batch;
@@ -91,7 +90,7 @@ final class Simulation {
               appenders.add(
                   new Reader(
                       new Appender(
-                          topic.newConsumer(), new UnreliableWriter(name), new MetricRegistry()),
+                          topic.newConsumer(), new UnreliableWriter(name), count -> new Counter()),
                       topic)));
     }
     addInstance();
@@ -193,7 +192,13 @@ final class Simulation {
           };
       BucketScripts scripts = new BucketScripts(redis);
       var buckets =
-          new Pass(log, LAYOUT, scripts, new SetWalker(redis, 1, between), new Counter())
+          new Pass(
+                  log,
+                  LAYOUT,
+                  scripts,
+                  new SetWalker(redis, 1, between),
+                  new Counter(),
+                  new Casualties())
               .run(goal, head, between);
       Purger.record(redis, KEYS, head, buckets);
     }

@@ -19,14 +19,15 @@ public final class ReadService implements AutoCloseable {
   private final TaggedCache<Long, Product> products;
   private final TaggedCache<Long, Listing> listings;
 
-  public ReadService(Catalog catalog, String redisUri, String namespace) {
+  public ReadService(Catalog catalog, Tidemark.Builder region) {
     this.catalog = catalog;
-    tidemark = Tidemark.builder().redis(redisUri).namespace(namespace).build();
+    tidemark = region.build();
     products =
         tidemark
             .cache("products", Long.class, Product.class)
             .ttl(Duration.ofHours(1))
             .localMaxEntries(10_000)
+            .audit(0.001)
             .build();
     listings =
         tidemark.cache("listings", Long.class, Listing.class).ttl(Duration.ofHours(1)).build();

@@ -20,4 +20,4 @@ CREATE VIEW offer AS
 
 INSERT INTO category (id, name) VALUES (7, 'Kitchen');
 INSERT INTO product VALUES (1, 7, 'Kettle', 35.00), (2, 7, 'Teapot', 24.00), (3, 7, 'Mug', 8.00);
-INSERT INTO product SELECT X, 7, 'Spare part ' || X, 5.00 FROM SYSTEM_RANGE(4, 100000);
+INSERT INTO product SELECT n, 7, 'Spare part ' || n, 5.00 FROM generate_series(4, 100000) AS ids (n);

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Where the servers' programs are: the source tree that this class was built in, if any. */
-final class Checkout {
+public final class Checkout {
   private Checkout() {}
 
   static Path root() {
@@ -28,7 +28,7 @@ final class Checkout {
   }
 
   /** The path of a server's program, which is fetched first if this machine has none. */
-  static String provision(String server) {
+  public static String provision(String server) {
     String script = root().resolve("ops/stack/provision").toString();
     String output = ChildProcess.run(List.of(script, server), Duration.ofMinutes(10));
     return output.substring(output.lastIndexOf('\n') + 1);

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /**
  * The invalidator's jar, run as in production. It is ready when its health check passes. It keeps
- * no ledger unless it is given that section.
+ * no ledger and sends no canary unless it is given those sections.
  */
 public final class InvalidatorProcess extends Server {
   private static final int HEALTH_TIMEOUT_MILLIS = 5_000;
@@ -34,8 +34,13 @@ public final class InvalidatorProcess extends Server {
         uri: %s
       ledger:
         enabled: false
+      canary:
+        enabled: false
       tokens:
         - name: stack
+          secret: %s
+          role: operator
+        - name: viewer
           secret: %s
       server:
         applicationConnectors: []
@@ -57,6 +62,7 @@ public final class InvalidatorProcess extends Server {
 
   private final int adminPort;
   private final String token = UUID.randomUUID().toString();
+  private final String readOnlyToken = UUID.randomUUID().toString();
   private final List<String> jvmOptions = new ArrayList<>();
 
   private InvalidatorProcess(Path dir, int adminPort) {
@@ -95,9 +101,13 @@ public final class InvalidatorProcess extends Server {
     return "http://" + Ports.HOST + ":" + adminPort;
   }
 
-  /** The secret that the admin API accepts. */
+  /** The secret of an operator's token. */
   public String token() {
     return token;
+  }
+
+  public String readOnlyToken() {
+    return readOnlyToken;
   }
 
   /** A GET of the admin connector, with the token. */
@@ -159,6 +169,7 @@ public final class InvalidatorProcess extends Server {
             quote(kafka),
             quote(redis),
             quote(token),
+            quote(readOnlyToken),
             Ports.HOST,
             adminPort);
     for (String extra : extras) {

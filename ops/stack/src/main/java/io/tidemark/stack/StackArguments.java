@@ -10,7 +10,10 @@ public record StackArguments(Path dir, Topology topology) {
   /** Parses the arguments of {@code command}, or prints its usage and exits. */
   public static StackArguments parseOrExit(String command, String... arguments) {
     String usage =
-        "usage: ops/run " + command + " [--dir DIR] [--redis standalone|sentinel|cluster]";
+        "usage: ops/run "
+            + command
+            + " [--dir DIR] [--redis standalone|sentinel|cluster]"
+            + (command.equals("stack") ? " [--shop]" : "");
     if (List.of(arguments).contains("--help")) {
       System.out.println(usage);
       System.exit(0);

@@ -11,15 +11,25 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** {@code ops/run stack}: runs a {@link LocalStack} until interrupted. */
 public final class StackCommand {
   private StackCommand() {}
 
   public static void main(String[] args) throws InterruptedException {
-    StackArguments arguments = StackArguments.parseOrExit("stack", args);
+    run(StackArguments.parseOrExit("stack", args), stack -> {});
+  }
+
+  /** Never returns. {@code extras} are for the invalidators, and {@code onReady} gets the stack. */
+  public static void run(StackArguments arguments, Consumer<LocalStack> onReady, String... extras)
+      throws InterruptedException {
+    String[] sections =
+        Stream.concat(Stream.of("ledger: {}", "canary: {}"), Stream.of(extras))
+            .toArray(String[]::new);
     try {
-      run(arguments.dir(), arguments.topology());
+      serve(arguments.dir(), arguments.topology(), onReady, sections);
     } catch (StackException e) {
       System.err.println(e.getMessage());
     } catch (IOException e) {
@@ -28,7 +38,9 @@ public final class StackCommand {
     System.exit(1);
   }
 
-  private static void run(Path dir, Topology topology) throws IOException, InterruptedException {
+  private static void serve(
+      Path dir, Topology topology, Consumer<LocalStack> onReady, String... sections)
+      throws IOException, InterruptedException {
     Files.createDirectories(dir);
     try (FileChannel lock = FileChannel.open(dir.resolve("stack.lock"), CREATE, WRITE)) {
       if (lock.tryLock() == null) {
@@ -45,13 +57,21 @@ public final class StackCommand {
               topology,
               RedisOptions.defaults(),
               step -> System.out.println("  " + step),
-              "ledger: {}")) {
+              sections)) {
+        onReady.accept(stack);
         // A temporary file is readable by its owner alone, as one with tokens should be.
         Path draft = Files.createTempFile(dir, "stack", ".tmp");
         Files.writeString(draft, describe(stack).toPrettyString() + "\n");
         Files.move(draft, description, ATOMIC_MOVE);
         System.out.println(
             "Ready. Addresses and tokens are in " + description + ". Ctrl-C stops it.");
+        InvalidatorProcess first = stack.regions().get(0).invalidator();
+        // The link signs in, so only a terminal gets it, and never a log.
+        System.out.println(
+            "Console: "
+                + first.adminUrl()
+                + "/console/"
+                + (System.getenv("TIDEMARK_ON_TERMINAL") == null ? "" : "#token=" + first.token()));
         Thread.currentThread().join();
       }
     }

@@ -36,6 +36,7 @@ public final class Follower implements AutoCloseable {
   private final LogKeys keys;
   private final LogSync sync;
   private final Consumer<byte[]> landed;
+  private final Runnable afterPoll;
   private final long interval;
   private final Thread thread;
   private final Semaphore wake = new Semaphore(0);
@@ -49,7 +50,13 @@ public final class Follower implements AutoCloseable {
 
   /** {@code landed} gets the messages about leases, which share the log's subscription. */
   public Follower(
-      RedisLink redis, LogKeys keys, LogSync sync, Duration maxStaleness, Consumer<byte[]> landed) {
+      RedisLink redis,
+      LogKeys keys,
+      LogSync sync,
+      Duration maxStaleness,
+      Consumer<byte[]> landed,
+      Runnable afterPoll) {
+    this.afterPoll = afterPoll;
     this.redis = redis;
     this.keys = keys;
     this.sync = sync;
@@ -96,6 +103,7 @@ public final class Follower implements AutoCloseable {
       while (!closed) {
         attempt();
         reportBlindness();
+        afterPoll.run();
         pause();
         if (wake.tryAcquire(interval - PAUSE.toNanos(), NANOSECONDS)) {
           wake.drainPermits();

@@ -1,5 +1,6 @@
 package io.tidemark.shop.demo;
 
+import io.tidemark.client.Tidemark;
 import io.tidemark.shop.Catalog;
 import io.tidemark.shop.ReadService;
 import io.tidemark.shop.WriteService;
@@ -31,7 +32,13 @@ final class Shop implements AutoCloseable {
     writer = new WriteService(catalog, stack.kafka().bootstrap(), stack.namespace());
     for (LocalStack.Region region : stack.regions()) {
       for (int i = 1; i <= READERS_PER_REGION; i++) {
-        ReadService service = new ReadService(catalog, region.redis().uri(), stack.namespace());
+        ReadService service =
+            new ReadService(
+                catalog,
+                Tidemark.builder()
+                    .redis(region.redis().uri())
+                    .namespace(stack.namespace())
+                    .instanceName(region.name() + "-" + i));
         readers.add(new Reader(region.name() + "-" + i, region, service));
       }
     }

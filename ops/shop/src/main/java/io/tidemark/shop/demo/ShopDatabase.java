@@ -16,7 +16,7 @@ final class ShopDatabase implements AutoCloseable {
 
   ShopDatabase() throws SQLException {
     System.setProperty("h2.bindAddress", "127.0.0.1");
-    pool = JdbcConnectionPool.create("jdbc:h2:mem:shop", "shop", password);
+    pool = JdbcConnectionPool.create("jdbc:h2:mem:shop;MODE=PostgreSQL", "shop", password);
     pool.setMaxConnections(64);
     try (Connection connection = pool.getConnection();
         Statement statement = connection.createStatement()) {

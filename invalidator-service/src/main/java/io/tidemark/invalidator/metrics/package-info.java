@@ -1,0 +1,5 @@
+/** What the invalidator counts, for Prometheus and for Dropwizard. */
+@NullMarked
+package io.tidemark.invalidator.metrics;
+
+import org.jspecify.annotations.NullMarked;
