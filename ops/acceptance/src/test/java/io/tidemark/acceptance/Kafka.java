@@ -14,21 +14,21 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Kafka's own clients, as a writer or an operator would use them without Tidemark. */
-final class Kafka {
+public final class Kafka {
   private Kafka() {}
 
-  static Admin admin() {
+  public static Admin admin() {
     return Admin.create(Map.of("bootstrap.servers", Region.kafka().bootstrap()));
   }
 
-  static Producer<byte[], byte[]> producer(Map<String, Object> properties) {
+  public static Producer<byte[], byte[]> producer(Map<String, Object> properties) {
     Map<String, Object> config = new HashMap<>(properties);
     config.put("bootstrap.servers", Region.kafka().bootstrap());
     config.put("linger.ms", 0);
     return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  static CompletableFuture<Receipt> send(
+  public static CompletableFuture<Receipt> send(
       Producer<byte[], byte[]> producer, Region region, int partition, String json) {
     Namespace namespace = new Namespace(region.namespace);
     byte[] value = json == null ? null : json.getBytes(UTF_8);

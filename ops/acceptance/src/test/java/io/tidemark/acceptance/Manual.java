@@ -7,11 +7,11 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Examples from the docs, so that what they say works is shown to. */
-final class Manual {
+public final class Manual {
   private Manual() {}
 
   /** The first fenced block of the page that contains {@code text}. */
-  static String block(String page, String text) {
+  public static String block(String page, String text) {
     try {
       return Pattern.compile("(?s)```\\w*\n(.*?)```")
           .matcher(Files.readString(Path.of("../../docs", page)))

@@ -85,7 +85,8 @@ class OutboxIT extends Fixture {
     transaction.commit();
 
     assertThat(published.until(any -> true))
-        .containsExactly(new DecodedEvent(event.targets(), event.id(), "writer", null, List.of()));
+        .containsExactly(
+            new DecodedEvent(event.targets(), event.id(), "writer", null, List.of(), null));
     await().until(() -> cache.getIfPresent(1) == null && app.count("tidemark.outbox") == 0);
   }
 
