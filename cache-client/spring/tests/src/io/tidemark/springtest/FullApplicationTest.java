@@ -7,6 +7,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.servlet.Filter;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +55,21 @@ class FullApplicationTest extends TransactionCases {
         });
 
     assertThat(readEntity()).isEqualTo("v1");
+  }
+
+  @Test
+  void aCachedEntityThatACallerChangesIsItsOwn() {
+    Supplier<Note> finder = () -> entities().find(Note.class, id);
+    for (int i = 0; i < 2; i++) {
+      transaction.executeWithoutResult(
+          status -> {
+            notes.findEntities(id, finder).get(0).text = "v2";
+            status.setRollbackOnly();
+          });
+    }
+
+    assertThat(notes.findEntities(id, finder).get(0).text).isEqualTo("v1");
+    assertThat(app.bean(Source.class).reads).hasValue(1);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.tidemark.springtest;
 
+import java.util.List;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -21,6 +23,12 @@ class Notes {
   public String find(long id) {
     source.reads.incrementAndGet();
     return findUncached(id);
+  }
+
+  @Cacheable(cacheNames = "entities", key = "#id")
+  public List<Note> findEntities(long id, Supplier<Note> finder) {
+    source.reads.incrementAndGet();
+    return List.of(finder.get());
   }
 
   public String findUncached(long id) {

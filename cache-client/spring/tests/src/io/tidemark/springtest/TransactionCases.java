@@ -2,6 +2,7 @@ package io.tidemark.springtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
@@ -121,6 +122,22 @@ abstract class TransactionCases {
 
     assertThat(app().catalog().compute("preview " + id, preview)).isEqualTo("v2");
     assertThat(app().cache("computed").get("preview " + id)).isNull();
+  }
+
+  @Test
+  void aTransactionDoesNotWaitForALoadThatMayNeedItsConnection() {
+    Source source = app().bean(Source.class);
+    Product product = source.write(id, "v1");
+    Gate gate = source.holdNextRead();
+    Caller<Product> outside = Caller.start(() -> app().catalog().find(id));
+    gate.awaitArrival();
+
+    Caller<Product> inside =
+        Caller.start(() -> transaction.execute(status -> app().catalog().find(id)));
+
+    assertThat(inside.outcome()).succeedsWithin(Duration.ofSeconds(10)).isEqualTo(product);
+    gate.open();
+    assertThat(outside.result()).isEqualTo(product);
   }
 
   String elsewhere() {

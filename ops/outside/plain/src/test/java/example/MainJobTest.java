@@ -1,6 +1,7 @@
 package example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.tidemark.client.Loader;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
@@ -24,9 +25,14 @@ class MainJobTest {
 
   @Test
   void aTagIsInvalidatedInEveryRegion(LocalStack stack) {
-    try (InvalidationPublisher publisher = InvalidationPublisher.builder().kafka(stack.kafka().bootstrap()).namespace(stack.namespace()).build()) {
+    try (InvalidationPublisher publisher =
+        InvalidationPublisher.builder()
+            .kafka(stack.kafka().bootstrap())
+            .namespace(stack.namespace())
+            .build()) {
       for (LocalStack.Region region : stack.regions()) {
-        try (Tidemark first = connect(stack, region); Tidemark second = connect(stack, region)) {
+        try (Tidemark first = connect(stack, region);
+            Tidemark second = connect(stack, region)) {
           Product old = products(first).get(42L, loader);
           price.incrementAndGet();
           TaggedCache<Long, Product> products = products(second);

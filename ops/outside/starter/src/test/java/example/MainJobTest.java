@@ -2,6 +2,7 @@ package example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import io.tidemark.junit.TidemarkStack;
 import io.tidemark.stack.LocalStack;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,11 @@ class MainJobTest {
   @Test
   void aTagIsInvalidatedInEveryRegion(LocalStack stack) {
     try (var second = SpringApplication.run(Shop.class);
-        var far = SpringApplication.run(Shop.class, "--tidemark.redis=" + stack.region("us").redis().uri(), "--tidemark.kafka=")) {
+        var far =
+            SpringApplication.run(
+                Shop.class,
+                "--tidemark.redis=" + stack.region("us").redis().uri(),
+                "--tidemark.kafka=")) {
       Shop.Catalog near = second.getBean(Shop.Catalog.class);
       Shop.Catalog distant = far.getBean(Shop.Catalog.class);
       Shop.Product old = catalog.find(42);

@@ -75,6 +75,10 @@ final class Fill<K, V> {
     this.leaseWait = new LeaseWait(cache, circular);
   }
 
+  boolean isInTransaction() {
+    return reader.context().transaction() != null;
+  }
+
   WaitGraph.Node node() {
     return reader.node();
   }

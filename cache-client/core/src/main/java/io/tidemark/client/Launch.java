@@ -61,7 +61,10 @@ final class Launch<K, V> {
       }
     }
     RunningLoad<?> outer = reader.context().load();
-    if (outer == null) {
+    if (reader.context().transaction() != null && !theirs.leader.isInTransaction()) {
+      // Its leader may be waiting for the database connection that we hold.
+      want.lead(flight(want, direct(), null));
+    } else if (outer == null) {
       want.join(theirs);
     } else if (reader.context().mayWaitFor(cache, false)
         && cache.instance.waits.tryWait(outer.call().node(), theirs.leader.node())) {

@@ -25,7 +25,7 @@ final class Entries {
   final LongAdder misses = new LongAdder();
 
   private final TidemarkCache owner;
-  private final TaggedCache<String, Stored> cache;
+  private volatile TaggedCache<String, Stored> cache;
   private final Duration absentTtl;
   private final Integration integration;
   private final Transactions transactions;
@@ -52,6 +52,15 @@ final class Entries {
     this.absentTtl = integration.absentTtl(cache);
     this.integration = integration;
     this.transactions = transactions;
+  }
+
+  TaggedCache<String, Stored> cache() {
+    return cache;
+  }
+
+  /** With another build of the same cache, whose L1 starts empty. */
+  void replace(TaggedCache<String, Stored> rebuilt) {
+    cache = rebuilt;
   }
 
   @Nullable Object read(String key, Reader reader, Source source) {

@@ -1,8 +1,8 @@
 package io.tidemark.spring;
 
 import io.tidemark.Target;
+import io.tidemark.client.CacheBuilder;
 import io.tidemark.client.Integration.Moment;
-import io.tidemark.client.TaggedCache;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,29 +15,58 @@ import org.springframework.util.ClassUtils;
 /** Spring's {@code Cache}, for those who use it directly. Annotations go to its {@link Entries}. */
 final class TidemarkCache implements Cache {
   final Entries entries;
-  final StoredCodec codec;
   final LongAdder puts = new LongAdder();
 
-  private final TaggedCache<String, Stored> cache;
+  private final String name;
+  private final TidemarkProperties.CacheOptions options;
   private final Services services;
+  private final StoredCodec codec;
   private final Reader reader = new Reader();
   private final Misses misses = new Misses();
+  private volatile boolean copyingIsSettled;
 
   TidemarkCache(String name, TidemarkProperties.CacheOptions options, Services services) {
+    this.name = name;
+    this.options = options;
     this.services = services;
     this.codec = new StoredCodec(services.types());
-    this.cache = options.applyTo(services.tidemark().cache(name, String.class, codec)).build();
-    this.entries = new Entries(this, cache, services.integration(), services.transactions());
+    this.copyingIsSettled = options.copyOnRead() != null;
+    this.entries =
+        new Entries(this, builder().build(), services.integration(), services.transactions());
+  }
+
+  /** A method keeps values of this type here. */
+  void declare(ValueTypes.Known type) {
+    codec.declare(type);
+    protectEntities(type);
+  }
+
+  /**
+   * Entities are there to be changed, and a shared one would show everybody what is uncommitted.
+   */
+  void protectEntities(ValueTypes.Known type) {
+    if (type.hasEntities() && !copyingIsSettled) {
+      synchronized (this) {
+        if (!copyingIsSettled) {
+          entries.replace(builder().copyOnRead().build());
+          copyingIsSettled = true;
+        }
+      }
+    }
+  }
+
+  private CacheBuilder<String, Stored> builder() {
+    return options.applyTo(services.tidemark().cache(name, String.class, codec));
   }
 
   @Override
   public String getName() {
-    return cache.name();
+    return name;
   }
 
   @Override
   public Object getNativeCache() {
-    return cache;
+    return entries.cache();
   }
 
   @Override
@@ -144,7 +173,7 @@ final class TidemarkCache implements Cache {
 
   @Override
   public boolean evictIfPresent(Object key) {
-    boolean present = cache.getIfPresent(CacheKeys.toText(key)) != null;
+    boolean present = entries.cache().getIfPresent(CacheKeys.toText(key)) != null;
     Futures.join(services.evictions().submitAtOnce(evicting(key)));
     return present;
   }

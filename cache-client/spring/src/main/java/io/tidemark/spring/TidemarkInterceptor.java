@@ -16,6 +16,7 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
@@ -140,9 +141,12 @@ final class TidemarkInterceptor extends CacheInterceptor {
           if (oursByDefault
               && operation.getCacheManager().isEmpty()
               && operation.getCacheResolver().isEmpty()) {
-            operation
-                .getCacheNames()
-                .forEach(name -> manager.cache(name).codec.declare(cached.valueType));
+            for (String name : operation.getCacheNames()) {
+              TidemarkCache cache = manager.cache(name);
+              if (!(operation instanceof CacheEvictOperation)) {
+                cache.declare(cached.valueType);
+              }
+            }
           }
         }
       }

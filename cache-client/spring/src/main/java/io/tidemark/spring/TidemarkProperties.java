@@ -71,7 +71,8 @@ public record TidemarkProperties(
    * @param localMaxEntries Bounds L1 by count. With 0 there is no L1.
    * @param localMaxSize Bounds L1 by the values' encoded size. Default: 32MB.
    * @param maxValueSize A value that encodes to more stays out of Redis. Default: 4MB.
-   * @param copyOnRead Give each caller an object of its own, which it is free to change.
+   * @param copyOnRead Give each caller an object of its own, which it is free to change. Default:
+   *     true if a method declares JPA entities.
    * @param serveWhileBlind Keep serving until the TTL while invalidations cannot arrive.
    * @param maxConcurrentLoads How many of the cache's methods may run at once. Default: 128.
    * @param loadTimeout How long a cached method may run before it is interrupted. Default: 30s.
