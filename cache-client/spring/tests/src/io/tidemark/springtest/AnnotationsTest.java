@@ -43,6 +43,15 @@ class AnnotationsTest extends InMemory {
   }
 
   @Test
+  void aKeyCanBeOneOfSeveralArguments() {
+    catalog.findUnless("v1", 1);
+    assertThat(app.cache("products").get(1L)).isNull();
+
+    catalog.findUnless("draft", 1);
+    assertThat(app.cache("products").get(1L)).isNotNull();
+  }
+
+  @Test
   void anExceptionIsThrownAsItIsAndLeavesNothingBehind() {
     Load outside = CurrentLoad.get();
 

@@ -62,6 +62,11 @@ class Catalog {
     throw new IOException("declared");
   }
 
+  @Cacheable(cacheNames = "products", key = "#p1", unless = "#result.name == #refused")
+  public Product findUnless(String refused, long id) {
+    return source.read(id);
+  }
+
   @Cacheable("products")
   public String describe(long id) {
     return source.read(id).name();

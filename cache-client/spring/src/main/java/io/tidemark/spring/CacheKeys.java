@@ -74,6 +74,9 @@ public final class CacheKeys {
         }
       };
 
+  /** Its one field that is not transient, which has no accessor. */
+  private static final Field PARAMS = FIELDS.get(SimpleKey.class).get(0);
+
   private CacheKeys() {}
 
   /**
@@ -102,7 +105,8 @@ public final class CacheKeys {
       return key.toString();
     }
     if (key instanceof SimpleKey arguments) {
-      return write(argumentsOf(arguments), new StringBuilder(ARGUMENTS), 0).toString();
+      Object[] all = (Object[]) requireNonNull(ReflectionUtils.getField(PARAMS, arguments));
+      return writeList(Arrays.asList(all), new StringBuilder(64).append(ARGUMENTS), 0).toString();
     }
     String plain = plain(key);
     return plain == null
@@ -146,8 +150,11 @@ public final class CacheKeys {
   }
 
   private static StringBuilder write(@Nullable Object value, StringBuilder out, int depth) {
-    if (value == null || value instanceof Long || value instanceof Integer) {
-      return out.append(value);
+    if (value == null) {
+      return out.append("null");
+    }
+    if (value instanceof Long || value instanceof Integer) {
+      return out.append(((Number) value).longValue());
     }
     if (depth > MAX_DEPTH) {
       throw new IllegalArgumentException(
@@ -212,11 +219,6 @@ public final class CacheKeys {
   private static StringBuilder quote(String text, StringBuilder out) {
     JsonStringEncoder.getInstance().quoteAsString(text, out.append('"'));
     return out.append('"');
-  }
-
-  /** Its one field that is not transient. It has no accessor. */
-  private static @Nullable Object argumentsOf(SimpleKey key) {
-    return ReflectionUtils.getField(FIELDS.get(SimpleKey.class).get(0), key);
   }
 
   private static boolean isPlatform(Class<?> type) {

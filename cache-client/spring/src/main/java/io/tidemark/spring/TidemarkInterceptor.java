@@ -9,11 +9,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.SpringProxy;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheEvictOperation;
@@ -42,7 +44,8 @@ final class TidemarkInterceptor extends CacheInterceptor {
 
   private record Ready(TidemarkCacheManager manager, OtherCaches others) {}
 
-  private record Plan(CachedMethod method, List<CacheOperationMetadata> operations) {}
+  private record Plan(
+      CachedMethod method, List<Function<MethodInvocation, Operation>> operations) {}
 
   TidemarkInterceptor(CacheInterceptor replaced, ConfigurableListableBeanFactory beans) {
     this.beans = beans;
@@ -130,17 +133,12 @@ final class TidemarkInterceptor extends CacheInterceptor {
 
   /** So that a mistaken tag stops the start, and {@code Cache.get} knows the types in Redis. */
   private void declareCachesOf(Class<?> type, TidemarkCacheManager manager) {
-    boolean oursByDefault =
-        getCacheResolver() instanceof SimpleCacheResolver resolver
-            && manager.equals(resolver.getCacheManager());
     for (Method method :
         ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
       if (source.hasCacheOperations(method, type) || needsInnerAdvice(method, type)) {
         CachedMethod cached = describe(method, type, manager);
         for (CacheOperation operation : operationsOf(method, type)) {
-          if (oursByDefault
-              && operation.getCacheManager().isEmpty()
-              && operation.getCacheResolver().isEmpty()) {
+          if (namesOurCaches(operation, manager)) {
             for (String name : operation.getCacheNames()) {
               TidemarkCache cache = manager.cache(name);
               if (!(operation instanceof CacheEvictOperation)) {
@@ -151,6 +149,29 @@ final class TidemarkInterceptor extends CacheInterceptor {
         }
       }
     }
+  }
+
+  private boolean namesOurCaches(CacheOperation operation, TidemarkCacheManager manager) {
+    return operation.getCacheManager().isEmpty()
+        && operation.getCacheResolver().isEmpty()
+        && getCacheResolver() instanceof SimpleCacheResolver resolver
+        && resolver.getClass() == SimpleCacheResolver.class
+        && manager.equals(resolver.getCacheManager());
+  }
+
+  private Function<MethodInvocation, Operation> prepare(
+      CacheOperation operation, Method method, Class<?> type, TidemarkCacheManager manager) {
+    CacheOperationMetadata metadata = getCacheOperationMetadata(operation, method, type);
+    Function<MethodInvocation, Operation> evaluated =
+        invocation -> new Evaluated(metadata, invocation);
+    return namesOurCaches(operation, manager)
+        ? PlainRead.orElse(
+            evaluated,
+            operation,
+            AopUtils.getMostSpecificMethod(method, type),
+            manager,
+            getKeyGenerator())
+        : evaluated;
   }
 
   private CachedMethod describe(Method method, Class<?> type, TidemarkCacheManager manager) {
@@ -175,9 +196,9 @@ final class TidemarkInterceptor extends CacheInterceptor {
       return plan;
     }
     // Not under the map's lock: this can create beans, which can call cached methods.
-    List<CacheOperationMetadata> operations = new ArrayList<>();
+    List<Function<MethodInvocation, Operation>> operations = new ArrayList<>();
     for (CacheOperation operation : operationsOf(method, type)) {
-      operations.add(getCacheOperationMetadata(operation, method, type));
+      operations.add(prepare(operation, method, type, ready.manager));
     }
     plan = new Plan(describe(method, type, ready.manager), operations);
     return requireNonNullElse(plans.putIfAbsent(key, plan), plan);
@@ -185,8 +206,8 @@ final class TidemarkInterceptor extends CacheInterceptor {
 
   private List<Operation> operationsOf(Plan plan, MethodInvocation invocation) {
     List<Operation> operations = new ArrayList<>(plan.operations.size());
-    for (CacheOperationMetadata metadata : plan.operations) {
-      operations.add(new Evaluated(metadata, invocation));
+    for (Function<MethodInvocation, Operation> operation : plan.operations) {
+      operations.add(operation.apply(invocation));
     }
     return operations;
   }
