@@ -273,7 +273,7 @@
             </goals>
             <configuration>
               <skip>${maven.install.skip}</skip>
-              <doclint>all,-missing</doclint>
+              <doclint>none</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>

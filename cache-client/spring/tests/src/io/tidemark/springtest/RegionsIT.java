@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -47,9 +48,7 @@ class RegionsIT {
             List.of(
                 "tidemark.redis=" + redisOfB.address(),
                 "tidemark.redis-timeout=10s",
-                "tidemark.kafka=",
-                "tidemark.caches.refreshed.ttl=50ms",
-                "tidemark.caches.refreshed.stale-while-revalidate=1m"));
+                "tidemark.kafka="));
     far = App.start(SOURCE, List.of("tidemark.redis=" + stack.region("us").redis().uri()));
     Stream.of(a, b, far)
         .forEach(app -> Caller.until(() -> !app.bean(Tidemark.class).health().blind()));
@@ -151,18 +150,25 @@ class RegionsIT {
 
   @Test
   void norDoesOneFromABackgroundRefresh() {
-    b.catalog().findRefreshed(id);
-    Gate gate = SOURCE.holdNextRead();
-    Caller.until(() -> b.catalog().findRefreshed(id) != null && SOURCE.reads.get() > 1);
-    gate.awaitArrival();
-    SOURCE.write(id, "v2");
-    a.catalog().invalidate("product:" + id);
-    catchUp(a, b);
-    Caller<Product> second = Caller.start(() -> b.catalog().findRefreshed(id)).untilWaiting();
-    gate.open();
+    Source source = new Source(); // Its own, since background loads can outlast the test.
+    source.write(id, "v1");
+    try (App app =
+        App.start(
+            source,
+            List.of("tidemark.defaults.ttl=50ms", "tidemark.defaults.stale-while-revalidate=1m"))) {
+      app.catalog().findRefreshed(id);
+      Gate gate = source.holdNextRead();
+      Caller.until(() -> app.catalog().findRefreshed(id) != null && source.reads.get() > 1);
+      gate.awaitArrival();
+      source.write(id, "v2");
+      a.catalog().invalidate("product:" + id);
+      catchUp(a, app);
+      Caller<Product> second = Caller.start(() -> app.catalog().findRefreshed(id)).untilWaiting();
+      gate.open();
 
-    assertThat(second.result().name()).isEqualTo("v2");
-    assertThat(b.catalog().findRefreshed(id).name()).isEqualTo("v2");
+      assertThat(second.result().name()).isEqualTo("v2");
+      assertThat(app.catalog().findRefreshed(id).name()).isEqualTo("v2");
+    }
   }
 
   @Test
@@ -219,6 +225,18 @@ class RegionsIT {
     catchUp(a, b, far);
 
     assertThat(Stream.of(a, b, far)).allMatch(app -> app.catalog().find(id).name().equals("v3"));
+  }
+
+  @Test
+  void anAuditCallsTheMethodBehindAHit() {
+    Source source = new Source(); // Its own, since background loads can outlast the test.
+    source.write(id, "v1");
+    try (App app = App.start(source, List.of("tidemark.defaults.audit=1"))) {
+      Supplier<String> body = () -> source.read(id).name();
+
+      Caller.until(
+          () -> app.catalog().compute("audited", body).equals("v1") && source.reads.get() > 1);
+    }
   }
 
   @Test

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tidemark.Target;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URI;
@@ -74,8 +76,8 @@ public final class CacheKeys {
         }
       };
 
-  /** Its one field that is not transient, which has no accessor. */
-  private static final Field PARAMS = FIELDS.get(SimpleKey.class).get(0);
+  /** It has no accessor for them. */
+  private static final VarHandle PARAMS = paramsOfSimpleKey();
 
   private CacheKeys() {}
 
@@ -105,7 +107,7 @@ public final class CacheKeys {
       return key.toString();
     }
     if (key instanceof SimpleKey arguments) {
-      Object[] all = (Object[]) requireNonNull(ReflectionUtils.getField(PARAMS, arguments));
+      Object[] all = (Object[]) PARAMS.get(arguments);
       return writeList(Arrays.asList(all), new StringBuilder(64).append(ARGUMENTS), 0).toString();
     }
     String plain = plain(key);
@@ -219,6 +221,15 @@ public final class CacheKeys {
   private static StringBuilder quote(String text, StringBuilder out) {
     JsonStringEncoder.getInstance().quoteAsString(text, out.append('"'));
     return out.append('"');
+  }
+
+  private static VarHandle paramsOfSimpleKey() {
+    try {
+      return MethodHandles.privateLookupIn(SimpleKey.class, MethodHandles.lookup())
+          .findVarHandle(SimpleKey.class, "params", Object[].class);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this version of Spring is not supported", e);
+    }
   }
 
   private static boolean isPlatform(Class<?> type) {

@@ -115,7 +115,7 @@ final class Call {
       load.tag(method.tags.evaluate(invocation, value));
     }
     if (run != null) {
-      run.invoked();
+      run.invoked(value);
     }
     return value;
   }
@@ -129,7 +129,7 @@ final class Call {
             value ->
                 run.needsInvocation()
                     ? run.within(() -> readAsync(levels.size(), invoker, run))
-                    : completedFuture(value));
+                    : completedFuture(run.resultOr(value)));
   }
 
   private @Nullable Object runBlocking() {
@@ -143,6 +143,8 @@ final class Call {
       value = run.<@Nullable Object>within(() -> read(0, run));
       if (run.needsInvocation()) {
         value = run.<@Nullable Object>within(() -> read(levels.size(), run));
+      } else {
+        value = run.resultOr(value);
       }
     } catch (Throwable failure) {
       run.afterFailure();

@@ -76,6 +76,7 @@ public record TidemarkProperties(
    * @param serveWhileBlind Keep serving until the TTL while invalidations cannot arrive.
    * @param maxConcurrentLoads How many of the cache's methods may run at once. Default: 128.
    * @param loadTimeout How long a cached method may run before it is interrupted. Default: 30s.
+   * @param audit The fraction of hits that are checked against the source. Default: 0.
    * @param version Change it when a release changes what the values mean or which tags they have.
    */
   public record CacheOptions(
@@ -93,11 +94,13 @@ public record TidemarkProperties(
       @Nullable Boolean serveWhileBlind,
       @Nullable Integer maxConcurrentLoads,
       @Nullable Duration loadTimeout,
+      @Nullable Double audit,
       @Nullable String version) {
 
     static CacheOptions withTtl(@Nullable Duration ttl) {
       return new CacheOptions(
-          ttl, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+          ttl, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+          null);
     }
 
     /** These options, and those of {@code base} where none is set. */
@@ -118,6 +121,7 @@ public record TidemarkProperties(
           or(serveWhileBlind, base.serveWhileBlind),
           or(maxConcurrentLoads, base.maxConcurrentLoads),
           or(loadTimeout, base.loadTimeout),
+          or(audit, base.audit),
           or(version, base.version));
     }
 
@@ -141,6 +145,7 @@ public record TidemarkProperties(
       set(serveWhileBlind, on -> on ? cache.serveWhileBlind() : cache);
       set(maxConcurrentLoads, cache::maxConcurrentLoads);
       set(loadTimeout, cache::loadTimeout);
+      set(audit, cache::audit);
       set(version, cache::version);
       return cache;
     }

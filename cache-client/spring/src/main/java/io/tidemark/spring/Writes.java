@@ -125,6 +125,7 @@ final class Writes {
     private final @Nullable Transaction transaction = services.transactions().current();
     private final @Nullable ActiveLoad write;
     private volatile boolean invoked;
+    private volatile @Nullable Object result;
 
     private Run(@Nullable Function<Changes, CompletableFuture<?>> deferral) {
       this.deferral = deferral;
@@ -145,8 +146,14 @@ final class Writes {
       return ActiveLoad.within(write, work);
     }
 
-    void invoked() {
+    void invoked(@Nullable Object value) {
+      result = value;
       invoked = true;
+    }
+
+    /** A refresh may have run the method beside a hit, and it is then not the hit that is put. */
+    @Nullable Object resultOr(@Nullable Object read) {
+      return invoked && !puts.isEmpty() ? result : read;
     }
 
     /** A {@code @CachePut} has the method run even after a hit. */
