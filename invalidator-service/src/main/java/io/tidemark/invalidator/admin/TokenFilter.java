@@ -10,6 +10,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +21,7 @@ public record TokenFilter(List<Token> tokens) implements Filter {
   private static final Set<String> OPEN =
       Set.of("/ping", ReadyServlet.PATH, "/healthcheck", "/metrics", PrometheusServlet.PATH);
   private static final String SCHEME = "Bearer ";
+  private static final String FORM = "application/x-www-form-urlencoded";
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
@@ -39,12 +41,34 @@ public record TokenFilter(List<Token> tokens) implements Filter {
           && !http.getServletPath().equals(ApiServlet.PATH)) {
         token.requireOperator();
       }
+      if (http.getServletPath().equals("/tasks")) {
+        requireFormOrNoBody(http);
+      }
+      requireEncodedQuery(http);
       Exchange.CURRENT.set(new Exchange(token, answer));
       chain.doFilter(request, response);
     } catch (Refusal refusal) {
       refusal.reply().writeTo(answer);
     } finally {
       Exchange.CURRENT.remove();
+    }
+  }
+
+  /** Dropwizard would read any other body without a limit, and run the task as if it had none. */
+  private static void requireFormOrNoBody(HttpServletRequest request) {
+    boolean hasBody =
+        request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null;
+    if (hasBody && !String.valueOf(request.getContentType()).startsWith(FORM)) {
+      throw new Refusal(415, "a task takes its parameters in the query, or as " + FORM);
+    }
+  }
+
+  /** Otherwise the API would answer in HTML, and a task with a 500. */
+  private static void requireEncodedQuery(HttpServletRequest request) {
+    try {
+      var unused = URLDecoder.decode(Objects.toString(request.getQueryString(), ""), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(400, "a percent sign in the query must be written as %25");
     }
   }
 

@@ -78,7 +78,15 @@ public final class InvalidateCommand extends AdminCommand {
       return read(arguments.getString("file"));
     }
     Invalidation.Builder event = Invalidation.builder().reason(arguments.getString("reason"));
-    event.tags(InvalidateCommand.<String>all(arguments, "tag"));
+    List<String> tags = all(arguments, "tag");
+    event.tags(tags);
+    tags.stream()
+        .filter(tag -> tag.contains(",") || !tag.equals(tag.strip()))
+        .forEach(
+            tag ->
+                System.err.printf(
+                    "%s is taken as one tag, with any commas and spaces; repeat --tag for several%n",
+                    Text.quote(tag)));
     InvalidateCommand.<List<String>>all(arguments, "key")
         .forEach(key -> event.key(key.get(0), key.get(1)));
     InvalidateCommand.<String>all(arguments, "whole_cache").forEach(event::cache);

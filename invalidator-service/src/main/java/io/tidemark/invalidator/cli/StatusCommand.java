@@ -36,7 +36,12 @@ public final class StatusCommand extends AdminCommand {
       out.printf(
           "Region %s is %s, as of %s%n",
           text(region.path("name")), region.path("state").asText(), region.path("time").asText());
-      region.path("redis").forEach(log -> print(log, out));
+      if (region.path("state").asText().equals("silent")) {
+        // Its last report would read as if all were well.
+        out.println("  Its invalidators are down, or it or this region is cut off from Kafka");
+      } else {
+        region.path("redis").forEach(log -> print(log, out));
+      }
     }
   }
 

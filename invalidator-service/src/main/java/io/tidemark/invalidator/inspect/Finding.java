@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import io.lettuce.core.RedisException;
 import io.tidemark.Target;
 import io.tidemark.invalidator.purge.Casualties;
+import io.tidemark.invalidator.status.LogStatus;
 import io.tidemark.protocol.Bucket;
 import io.tidemark.protocol.BucketState;
 import io.tidemark.protocol.Entry;
@@ -14,6 +15,8 @@ import io.tidemark.protocol.Head;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.LogCursor;
 import io.tidemark.redis.Replies;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -95,10 +98,12 @@ public record Finding(State state, String summary, @Nullable Held entry, @Nullab
     return againstLog(
         new LogCursor(store.log(), Math.max(entry.stamp(), state.trustedMark()), head.seq()),
         targets,
-        held);
+        held,
+        Duration.of(head.time() - head.vouched(), ChronoUnit.MICROS));
   }
 
-  private static Finding againstLog(LogCursor cursor, Set<TargetId> targets, Held held) {
+  private static Finding againstLog(
+      LogCursor cursor, Set<TargetId> targets, Held held, Duration vouchedAge) {
     Deadline deadline = Deadline.fromNow();
     List<Frame> page = cursor.next();
     for (; !page.isEmpty() && !deadline.hasPassed(); page = cursor.next()) {
@@ -114,6 +119,14 @@ public record Finding(State state, String summary, @Nullable Held entry, @Nullab
       return new Finding(
           State.UNKNOWN,
           "The log since it was loaded is too long to read, or has been trimmed.",
+          held,
+          null);
+    }
+    if (vouchedAge.compareTo(LogStatus.MAX_AGE) > 0) {
+      return new Finding(
+          State.UNKNOWN,
+          "Nothing in the log has invalidated it, but events of the last %d s may not have arrived: see status."
+              .formatted(vouchedAge.toSeconds()),
           held,
           null);
     }

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -35,6 +37,9 @@ public final class Regions {
   private final List<LogMonitor> logs;
   private final Map<String, RegionStatus> others = new HashMap<>();
 
+  /** Retiring a region deletes its progress, and its last status outlives the tombstone. */
+  private final Set<String> withProgress = new HashSet<>();
+
   public Regions(String region, List<LogMonitor> logs) {
     this.region = region;
     this.logs = logs;
@@ -47,6 +52,7 @@ public final class Regions {
     return Stream.concat(
             Stream.of(own()),
             others.values().stream()
+                .filter(status -> withProgress.contains(status.name()))
                 .sorted(Comparator.comparing(RegionStatus::name))
                 .map(
                     status ->
@@ -68,7 +74,12 @@ public final class Regions {
     String key = record.key() == null ? "" : new String(record.key(), UTF_8);
     if (record.value() == null) {
       others.remove(key); // The region has been retired.
-    } else if (key.startsWith(KEY) && !key.equals(KEY + region)) {
+      withProgress.remove(key);
+    } else if (!key.startsWith(KEY)) {
+      if (withProgress.size() < MAX_REGIONS) {
+        withProgress.add(key);
+      }
+    } else if (!key.equals(KEY + region)) {
       try {
         RegionStatus status =
             requireNonNull(Json.MAPPER.readValue(record.value(), RegionStatus.class));

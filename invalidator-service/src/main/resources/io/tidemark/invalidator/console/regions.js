@@ -46,6 +46,8 @@ export function showRegions(regions) {
     el('article.card',
       el('h2', region.name, ' ', badge(region.state),
         region.state === 'silent' && el('small', ` since ${clock(region.time)}`)),
-      region.redis.map((log) => redis(log, region.redis.length > 1))));
+      region.state === 'silent'
+        ? problem('Its invalidators are down, or it or this region is cut off from Kafka')
+        : region.redis.map((log) => redis(log, region.redis.length > 1))));
   refresh(byId('regions'), cards);
 }

@@ -197,6 +197,10 @@ class AdminApiIT extends OnTwoRegions {
     cache(instance(us)).get(1, database.loader());
     api.task("invalidate?wait=purged&key=1&cache=" + name).ok();
     assertThat(us.holds(name, 1)).isFalse();
+    assertThat(
+            api.send("POST", "/tasks/invalidate?tag=a", "application/json", "{\"dryRun\": true}")
+                .statusCode())
+        .isEqualTo(415);
     assertThat(api.task("pause-purge?minutes=0").refusal()).startsWith("400 minutes must be");
   }
 

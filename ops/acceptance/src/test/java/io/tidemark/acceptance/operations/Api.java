@@ -83,10 +83,14 @@ public record Api(InvalidatorProcess invalidator, String namespace, String token
   }
 
   HttpResponse<String> send(String method, String path, String body) {
+    return send(method, path, "application/x-www-form-urlencoded", body); // As curl does unasked.
+  }
+
+  HttpResponse<String> send(String method, String path, String type, String body) {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(invalidator.adminUrl() + path))
             .header("Authorization", "Bearer " + token)
-            .header("Content-Type", "application/x-www-form-urlencoded") // As curl does unasked.
+            .header("Content-Type", type)
             .method(method, HttpRequest.BodyPublishers.ofString(body))
             .timeout(Duration.ofMinutes(1))
             .build();
