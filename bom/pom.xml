@@ -33,6 +33,12 @@
       </dependency>
       <dependency>
         <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-invalidator</artifactId>
+        <version>${project.version}</version>
+        <classifier>all</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
         <artifactId>tidemark-schemas</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -127,6 +127,53 @@ class AnnotationsTest extends InMemory {
   }
 
   @Test
+  void norATagThatIsInvalidatedWhileItIsWritten() {
+    catalog.saveComputed(
+        "page",
+        () -> {
+          catalog.invalidate("named inside");
+          return "put";
+        });
+
+    assertThat(catalog.compute("page", () -> taggedInside("loaded"))).isEqualTo("loaded");
+  }
+
+  @Test
+  void norOneThatIsInvalidatedWithIt() {
+    catalog.saveAndInvalidate("page", "named inside");
+
+    assertThat(catalog.compute("page", () -> taggedInside("loaded"))).isEqualTo("loaded");
+  }
+
+  @Test
+  void norDoesAValueThatIsMadeFromIt() {
+    catalog.saveComputed("part", "v1");
+    Supplier<Product> page =
+        () -> new Product(1, 7, catalog.compute("part", () -> taggedInside(source.read(1).name())));
+    catalog.findThrough(1, page);
+
+    source.write(1, "v2");
+    catalog.invalidate("named inside");
+
+    assertThat(catalog.findThrough(1, page).name()).isEqualTo("v2");
+  }
+
+  @Test
+  void aValueThatUnlessRefusesIsNotGivenToThoseWhoWaited() {
+    source.write(2, "draft");
+    Gate gate = source.holdNextRead();
+    Caller<Product> author = Caller.start(() -> catalog.findPublished(2));
+    gate.awaitArrival();
+    Caller<Product> other = Caller.start(() -> catalog.findPublished(2)).untilWaiting();
+
+    source.write(2, "what others see");
+    gate.open();
+
+    assertThat(author.result().name()).isEqualTo("draft");
+    assertThat(other.result().name()).isEqualTo("what others see");
+  }
+
+  @Test
   void aPutWithTagsIsServedUntilTheyAreInvalidated() {
     catalog.saveTagged(1, "v2");
     source.write(1, "v3");

@@ -158,6 +158,17 @@ class Catalog {
     return value;
   }
 
+  @CachePut(cacheNames = "computed", key = "#key")
+  public String saveComputed(String key, Supplier<String> body) {
+    return body.get();
+  }
+
+  @CachePut(cacheNames = "computed", key = "#key")
+  @InvalidateTags("#tag")
+  public String saveAndInvalidate(String key, String tag) {
+    return "put";
+  }
+
   @CacheEvict(cacheNames = "products", key = "#id")
   public void evict(long id, Runnable body) {
     body.run();

@@ -7,6 +7,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.servlet.Filter;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -14,6 +15,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.SimpleKey;
+import org.springframework.data.domain.PageRequest;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
@@ -70,6 +74,59 @@ class FullApplicationTest extends TransactionCases {
 
     assertThat(notes.findEntities(id, finder).get(0).text).isEqualTo("v1");
     assertThat(app.bean(Source.class).reads).hasValue(1);
+  }
+
+  @Test
+  void aRepositorysInheritedMethodsKeepTheirTagsAndTypes() {
+    Drafts drafts = draftsWith("v1");
+    drafts.findAll().get(0).text = "changed";
+    assertThat(app.cache("drafts").get(SimpleKey.EMPTY)).isNotNull();
+    assertThat(drafts.findAll()).extracting(draft -> draft.text).containsExactly("v1");
+
+    drafts.deleteAllInBatch();
+
+    assertThat(drafts.findAll()).isEmpty();
+  }
+
+  @Test
+  void aPageOfEntitiesIsCachedAndCopied() {
+    Drafts drafts = draftsWith("v1");
+    drafts.findAll(PageRequest.of(0, 5));
+    new JdbcTemplate(app.bean(DataSource.class)).update("UPDATE draft SET text = 'unannounced'");
+
+    drafts.findAll(PageRequest.of(0, 5)).forEach(draft -> draft.text = "changed");
+
+    assertThat(drafts.findAll(PageRequest.of(0, 5)))
+        .extracting(draft -> draft.text)
+        .containsExactly("v1");
+  }
+
+  @Test
+  void anEntityThatItsCommitChangesIsNotPutAsItWasBefore() {
+    Drafts drafts = draftsWith("v1");
+
+    for (String text : List.of("v2", "v3")) {
+      transaction.executeWithoutResult(
+          status -> {
+            Draft draft = drafts.findById(id).orElseThrow();
+            draft.text = text;
+            drafts.save(draft);
+          });
+    }
+
+    assertThat(drafts.findById(id).orElseThrow().version).isEqualTo(2);
+  }
+
+  record View(List<Note> notes) {}
+
+  @Test
+  void anEntityInsideAnotherValueIsCopiedToo() {
+    Cache cache = app.cache("views");
+    Callable<View> loader = () -> new View(List.of(entities().find(Note.class, id)));
+
+    cache.get(id, loader).notes().get(0).text = "uncommitted";
+
+    assertThat(cache.get(id, loader).notes().get(0).text).isEqualTo("v1");
   }
 
   @Test
@@ -148,6 +205,14 @@ class FullApplicationTest extends TransactionCases {
     Object health = ReflectionTestUtils.invokeMethod(indicator, "health");
 
     assertThat(health).hasToString("UP {inMemory=true}");
+  }
+
+  private Drafts draftsWith(String text) {
+    JdbcTemplate database = new JdbcTemplate(app.bean(DataSource.class));
+    database.update("DELETE FROM draft");
+    database.update("INSERT INTO draft (id, version, text) VALUES (?, 0, ?)", id, text);
+    app.cache("drafts").clear();
+    return app.bean(Drafts.class);
   }
 
   private String readEntity() {

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.spring.CacheKeys;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,10 @@ class KeysTest {
     assertThat(CacheKeys.toText(Map.of("b", 2, "a", 1))).isEqualTo("json:[[\"a\",1],[\"b\",2]]");
     assertThat(CacheKeys.toText(new Catalog.Query("tea", 3)))
         .isEqualTo("json:{\"Query\":{\"page\":3,\"text\":\"tea\"}}");
+    assertThat(
+            CacheKeys.toText(
+                List.of(TimeZone.getTimeZone("UTC"), StandardCharsets.UTF_8, new File("a"))))
+        .isEqualTo("json:[\"UTC\",\"UTF-8\",\"a\"]");
     assertThat(CacheKeys.toText("x".repeat(9000))).matches("sha256:[0-9a-f]{64}");
   }
 

@@ -14,6 +14,7 @@ import io.tidemark.stack.TcpProxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,6 +25,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.cache.Cache;
+import org.springframework.cache.annotation.CachingConfigurer;
+import org.springframework.cache.interceptor.CacheErrorHandler;
+import org.springframework.cache.interceptor.SimpleCacheErrorHandler;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Instances {@code a} and {@code b} share a region, and {@code far} is in the other. */
 @TidemarkStack
@@ -245,6 +255,50 @@ class RegionsIT {
         .hasMessageContaining("tidemark.kafka");
     assertThatThrownBy(() -> b.cache("products").clear()).hasMessageContaining("tidemark.kafka");
     assertThat(SOURCE.rows.get(id).name()).isEqualTo("v1");
+  }
+
+  static class Tolerant implements CachingConfigurer {
+    final List<Object> failed = new CopyOnWriteArrayList<>();
+
+    @Override
+    public CacheErrorHandler errorHandler() {
+      return new SimpleCacheErrorHandler() {
+        @Override
+        public void handleCacheEvictError(RuntimeException failure, Cache cache, Object key) {
+          failed.add(key);
+        }
+      };
+    }
+
+    @Bean
+    PlatformTransactionManager transactions() {
+      return new JdbcTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+    }
+  }
+
+  @Test
+  void theErrorHandlerHearsOfAnEvictionThatFailsAfterItsCommit(LocalStack stack) {
+    try (App app = App.start(SOURCE, List.of("tidemark.eviction-timeout=100ms"), Tolerant.class)) {
+      stack.kafka().freeze();
+      try {
+        new TransactionTemplate(app.bean(PlatformTransactionManager.class))
+            .executeWithoutResult(status -> app.catalog().evict(id, () -> {}));
+      } finally {
+        stack.kafka().thaw();
+      }
+      assertThat(app.bean(Tolerant.class).failed).containsExactly(id);
+    }
+  }
+
+  @Test
+  void anEntityFromRedisIsCopiedForEachCaller() {
+    Note note = new Note();
+    note.text = "v1";
+    a.cache("entities").get(id, () -> note);
+
+    b.cache("entities").get(id, Note.class).text = "changed";
+
+    assertThat(b.cache("entities").get(id, Note.class).text).isEqualTo("v1");
   }
 
   @Test

@@ -65,6 +65,19 @@ class SetUpTest {
   }
 
   @Test
+  void aCacheGetsItsOptionsHoweverItsNameIsSpelt() {
+    try (App app =
+        start(
+            "tidemark.caches.userProfile:byId.local-max-entries=0",
+            "tidemark.caches.order-lines.local-max-entries=0")) {
+      for (String name : List.of("userProfile:byId", "orderLines", "other")) {
+        app.cache(name).get("key", () -> "value");
+        assertThat(app.cache(name).get("key") != null).as(name).isEqualTo(name.equals("other"));
+      }
+    }
+  }
+
+  @Test
   void thePropertiesHaveMetadata() throws IOException {
     StringBuilder all = new StringBuilder();
     for (var file :

@@ -92,7 +92,7 @@ public final class Integration {
 
   /** {@code write} comes from {@link #beginWrite}, and can serve several keys and caches. */
   public <K, V> PendingPut<K, V> prepare(TaggedCache<K, V> cache, K key, V value, Load write) {
-    return new PendingPut<>(stateOf(cache), key, value, ((RunningLoad<?>) write).lineageSoFar());
+    return new PendingPut<>(stateOf(cache), key, value, (RunningLoad<?>) write);
   }
 
   /**

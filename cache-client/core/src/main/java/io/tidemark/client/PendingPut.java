@@ -16,12 +16,14 @@ public final class PendingPut<K, V> {
   private final K key;
   private final @Nullable V value;
   private final Lineage lineage;
+  private final long logVersionBefore;
   private final CompletableFuture<@Nullable Void> settled = new CompletableFuture<>();
 
-  PendingPut(CacheState<K, V> cache, K key, V value, Lineage lineage) {
+  PendingPut(CacheState<K, V> cache, K key, V value, RunningLoad<?> write) {
     this.cache = cache;
     this.key = key;
-    this.lineage = lineage;
+    this.lineage = write.lineageSoFar();
+    this.logVersionBefore = write.call().snapshot().logVersion();
     // The writer goes on before the value is stored, and may then change its own object.
     this.value =
         cache.settings.copyOnRead()
@@ -32,6 +34,14 @@ public final class PendingPut<K, V> {
   /** Completes, always normally, once the published value has been cached or refused. */
   public CompletableFuture<@Nullable Void> settled() {
     return settled.copy();
+  }
+
+  /**
+   * What {@link Integration#logVersion} is once the put has been published, unless the log has had
+   * another frame with targets since the write began.
+   */
+  public long logVersionIfAlone() {
+    return logVersionBefore + 2; // Its event is anticipated, and then applied.
   }
 
   /**

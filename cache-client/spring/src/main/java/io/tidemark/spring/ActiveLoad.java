@@ -18,6 +18,7 @@ final class ActiveLoad implements Load {
   private final @Nullable ActiveLoad outer;
   private volatile boolean tagged;
   private volatile boolean ownTtl;
+  private volatile boolean refused;
 
   /** A write has no {@code key}. */
   ActiveLoad(Load load, TidemarkCache cache, @Nullable String key, @Nullable ActiveLoad outer) {
@@ -39,6 +40,15 @@ final class ActiveLoad implements Load {
   boolean fills(TidemarkCache otherCache, String otherKey) {
     return (cache.equals(otherCache) && otherKey.equals(key))
         || (outer != null && outer.fills(otherCache, otherKey));
+  }
+
+  /** Its value is not to be cached. */
+  void refuse() {
+    refused = true;
+  }
+
+  boolean isRefused() {
+    return refused;
   }
 
   boolean hasOwnTtl() {

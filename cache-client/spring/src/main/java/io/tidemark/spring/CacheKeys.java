@@ -6,12 +6,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tidemark.Target;
+import java.io.File;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.net.URL;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -30,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +135,9 @@ public final class CacheKeys {
     if (value instanceof Class<?> type) {
       return type.getName();
     }
+    if (value instanceof TimeZone zone) {
+      return zone.getID();
+    }
     if (value instanceof Date date) {
       return date.getClass() == Date.class ? date.toInstant().toString() : date.toString();
     }
@@ -147,7 +154,10 @@ public final class CacheKeys {
             || value instanceof Currency
             || value instanceof URI
             || value instanceof URL
-            || value instanceof Path;
+            || value instanceof Path
+            || value instanceof File
+            || value instanceof Charset
+            || value instanceof Method;
     return printable && isPlatform(value.getClass()) ? value.toString() : null;
   }
 

@@ -14,7 +14,6 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.cache.Cache;
-import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.util.ObjectUtils;
 
@@ -55,9 +54,6 @@ final class Call {
     this.services = services;
     this.others = others;
     for (Operation operation : operations) {
-      if (method.valueType.hasEntities()) {
-        protectEntities(operation);
-      }
       if (operation.getOperation() instanceof CacheableOperation && operation.applies(null)) {
         Object key = operation.key(null);
         for (Cache cache : operation.caches()) {
@@ -75,16 +71,6 @@ final class Call {
       case FUTURE -> runAsync();
       case REACTIVE -> requireNonNull(method.reactive).run(this);
     };
-  }
-
-  /** For caches that could not be named at start-up. */
-  private void protectEntities(Operation operation) {
-    for (Cache cache : operation.caches()) {
-      if (cache instanceof TidemarkCache ours
-          && !(operation.getOperation() instanceof CacheEvictOperation)) {
-        ours.protectEntities(method.valueType);
-      }
-    }
   }
 
   boolean reads() {
@@ -240,7 +226,7 @@ final class Call {
       if (load != null && admitted) {
         ours.puts.increment();
       } else if (load != null) {
-        services.integration().skipCaching(load.load);
+        load.refuse();
       }
     } else if (admitted) {
       others.put(level.cache, level.key, value);

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Evictions and puts that are published together. For each key, the last one counts. */
@@ -22,7 +23,23 @@ final class Changes {
   /** Escaping can make a target six times as long, and the event must still fit. */
   private static final int EVENT_CHARS = Invalidation.MAX_TARGETS_BYTES / 6;
 
-  record Put(TidemarkCache cache, String key, Stored stored, PendingPut<String, Stored> pending) {}
+  record Put(
+      TidemarkCache cache,
+      String key,
+      Stored stored,
+      @Nullable Object original,
+      PendingPut<String, Stored> pending) {
+    /** A commit can change an entity: its version, for one. */
+    boolean isCurrent() {
+      return stored.frozen == null || original == null || stored.frozen.matches(original);
+    }
+  }
+
+  /** Who is told if they cannot be published after a commit. By default, whoever commits. */
+  Consumer<RuntimeException> onFailure =
+      failure -> {
+        throw failure;
+      };
 
   private final Set<Target> targets = new LinkedHashSet<>();
   private final Map<Target, Put> puts = new HashMap<>();
@@ -42,17 +59,21 @@ final class Changes {
   }
 
   /** Without a {@code write}, the value's age is not known, and the key is only evicted. */
-  void put(TidemarkCache cache, String key, Stored stored, @Nullable Load write) {
+  void put(TidemarkCache cache, String key, Stored made, @Nullable Load write) {
     Target target = new Target.Key(cache.getName(), key);
     add(target);
     cache.puts.increment();
-    if (write != null) {
-      puts.put(target, new Put(cache, key, stored, cache.entries.prepare(key, stored, write)));
+    Stored stored = cache.codec.detach(made);
+    if (write != null && stored != null) {
+      puts.put(
+          target,
+          new Put(cache, key, stored, made.value, cache.entries.prepare(key, stored, write)));
     }
   }
 
   void addAll(Changes later) {
     later.targets.forEach(this::add);
+    onFailure = later.onFailure;
     if (puts.size() < MAX_PUTS) {
       puts.putAll(later.puts);
     }
@@ -69,7 +90,11 @@ final class Changes {
   }
 
   List<Put> putsOf(Invalidation event) {
-    return event.targets().stream().filter(puts::containsKey).map(puts::get).toList();
+    return event.targets().stream()
+        .filter(puts::containsKey)
+        .map(puts::get)
+        .filter(Put::isCurrent)
+        .toList();
   }
 
   List<Invalidation> events() {

@@ -25,7 +25,7 @@ final class Entries {
   final LongAdder misses = new LongAdder();
 
   private final TidemarkCache owner;
-  private volatile TaggedCache<String, Stored> cache;
+  private final TaggedCache<String, Stored> cache;
   private final Duration absentTtl;
   private final Integration integration;
   private final Transactions transactions;
@@ -58,11 +58,6 @@ final class Entries {
     return cache;
   }
 
-  /** With another build of the same cache, whose L1 starts empty. */
-  void replace(TaggedCache<String, Stored> rebuilt) {
-    cache = rebuilt;
-  }
-
   @Nullable Object read(String key, Reader reader, Source source) {
     ActiveLoad outer = ActiveLoad.current();
     if (outer != null && outer.fills(owner, key)) {
@@ -70,18 +65,18 @@ final class Entries {
     }
     Lookup lookup = new Lookup(key, reader, outer);
     Stored stored = lookup.get(source);
-    if (!lookup.suits(stored)) {
+    if (lookup.suits(stored)) {
+      return lookup.answer(stored);
+    }
+    if (stored.onlyFor == null) {
       Runnable forget = hide(key);
       try {
         stored = lookup.get(source);
       } finally {
         forget.run();
       }
-      if (!lookup.suits(stored)) {
-        return source.compute(null);
-      }
     }
-    return lookup.answer(stored);
+    return lookup.suits(stored) ? lookup.answer(stored) : source.compute(null);
   }
 
   CompletableFuture<@Nullable Object> readAsync(String key, Reader reader, AsyncSource source) {
@@ -95,7 +90,7 @@ final class Entries {
         .getAsync(source)
         .thenCompose(
             stored -> {
-              if (lookup.suits(stored)) {
+              if (lookup.suits(stored) || requireNonNull(stored).onlyFor != null) {
                 return completedFuture(stored);
               }
               Runnable forget = hide(key);
@@ -128,7 +123,10 @@ final class Entries {
    */
   @Nullable Stored fill(String key, @Nullable Object value, @Nullable Moment since) {
     awaitPut(key);
-    Stored offered = new Stored(value, null, true);
+    Stored offered = owner.codec.detach(new Stored(value, null, true));
+    if (offered == null) {
+      return cache.getIfPresent(key);
+    }
     AtomicBoolean taken = new AtomicBoolean();
     try (TransactionScope earlier = since == null ? null : integration.openTransactionScope(since);
         TransactionScope scope = transactions.openScope()) {
@@ -247,14 +245,16 @@ final class Entries {
     }
 
     boolean suits(@Nullable Stored stored) {
-      return reader.accepts(requireNonNull(stored), integration);
+      Object onlyFor = requireNonNull(stored).onlyFor;
+      return (onlyFor == null || equals(onlyFor))
+          && reader.accepts(stored, outer != null, integration);
     }
 
     @Nullable Object answer(@Nullable Stored stored) {
       if (!loaded) {
         hits.increment();
       }
-      return requireNonNull(stored).value;
+      return requireNonNull(stored).handOut();
     }
 
     private ActiveLoad begin(Load load) {
@@ -267,7 +267,18 @@ final class Entries {
       if (!active.hasOwnTtl()) {
         limitAbsence(value, active.load);
       }
-      return reader.loaded(value, integration.hasDependencies(active.load));
+      Stored made = reader.loaded(value, integration.hasDependencies(active.load));
+      Stored kept = active.isRefused() ? null : owner.codec.detach(made);
+      if (kept != null) {
+        return kept;
+      }
+      integration.skipCaching(active.load);
+      // What `unless` refuses may be one user's own. An absence is not, and spares the source a
+      // herd.
+      if (value != null) {
+        made.onlyFor = this;
+      }
+      return made;
     }
   }
 }

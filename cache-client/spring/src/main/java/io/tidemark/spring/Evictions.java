@@ -114,7 +114,9 @@ final class Evictions {
         .thenRun(
             () -> {
               for (Changes.Put put : puts) {
-                put.stored().logVersion = integration.logVersion();
+                if (event.targets().size() == 1) {
+                  put.stored().logVersion = put.pending().logVersionIfAlone();
+                }
                 put.cache().entries.expect(put.key(), put.pending());
               }
             });

@@ -9,7 +9,8 @@ import org.springframework.util.ClassUtils;
  *
  * <p>A value that was put lacks the tags and parts that the method's own would have, and would
  * outlive their invalidation. So it does only for a method whose values have none. Until a load has
- * shown that, it does only for as long as nothing at all has been invalidated.
+ * shown that, it does only while nothing else has been invalidated since its write began, and never
+ * as part of another value, which would outlive that.
  */
 final class Reader {
   private final ValueTypes.@Nullable Known type;
@@ -34,12 +35,12 @@ final class Reader {
     this.seen = true;
   }
 
-  boolean accepts(Stored stored, Integration integration) {
+  boolean accepts(Stored stored, boolean nested, Integration integration) {
     if (stored.value == null ? primitive : !wanted.isInstance(stored.value)) {
       return false;
     }
     return !stored.untagged
-        || (!dependent && (seen || stored.logVersion == integration.logVersion()));
+        || (!dependent && (seen || (!nested && stored.logVersion == integration.logVersion())));
   }
 
   Stored loaded(@Nullable Object value, boolean hasDependencies) {

@@ -14,12 +14,32 @@ final class Stored {
   /** Whether it was put by a writer who named no tags. See {@link Reader}. */
   final transient boolean untagged;
 
-  /** The log's version when this instance had published the put. */
+  /** Set if callers get copies, and then none of them has {@link #value}. */
+  final transient @Nullable Frozen frozen;
+
+  /** The log's version for as long as this put is the only change since its write began. */
   transient volatile long logVersion = UNKNOWN;
 
+  /** Set if it is not cached, and so is not for those who waited either. */
+  transient volatile @Nullable Object onlyFor;
+
   Stored(@Nullable Object value, ValueTypes.@Nullable Known declared, boolean untagged) {
+    this(value, declared, untagged, null);
+  }
+
+  Stored(
+      @Nullable Object value,
+      ValueTypes.@Nullable Known declared,
+      boolean untagged,
+      @Nullable Frozen frozen) {
+    this.frozen = frozen;
     this.value = value;
     this.declared = declared;
     this.untagged = untagged;
+  }
+
+  /** The value, for a caller to keep. */
+  @Nullable Object handOut() {
+    return frozen == null ? value : frozen.thaw();
   }
 }

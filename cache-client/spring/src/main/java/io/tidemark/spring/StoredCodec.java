@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.tidemark.client.ValueCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /**
  * One cache's values, which can be of several types.
@@ -22,14 +26,44 @@ final class StoredCodec implements ValueCodec<Stored> {
 
   private final ValueTypes types;
   private final Set<ValueTypes.Known> declared = new CopyOnWriteArraySet<>();
+  private final @Nullable Boolean copyOnRead;
+  private final ValueCodec<Object> serialization =
+      Frozen.serialization(ClassUtils.getDefaultClassLoader());
 
-  StoredCodec(ValueTypes types) {
+  StoredCodec(ValueTypes types, @Nullable Boolean copyOnRead) {
     this.types = types;
+    this.copyOnRead = copyOnRead;
   }
 
   /** A method keeps values of this type here, so one that is put may be of it too. */
   void declare(ValueTypes.Known type) {
     declared.add(type);
+  }
+
+  /** What to cache for a value that its maker keeps. Null if it needs copying, and cannot be. */
+  @Nullable Stored detach(Stored made) {
+    Object value = made.value;
+    if (value == null || !needsCopies(made.declared, value)) {
+      return made;
+    }
+    List<ValueCodec<Object>> codecs = new ArrayList<>();
+    candidates(made, value).forEach(type -> codecs.add(type.codec()));
+    codecs.add(serialization);
+    for (ValueCodec<Object> codec : codecs) {
+      try {
+        Frozen frozen = new Frozen(codec, codec.encode(value).clone());
+        return new Stored(frozen.thaw(), made.declared, made.untagged, frozen);
+      } catch (IOException | RuntimeException | StackOverflowError refused) {
+        // If the next cannot take it either, the client logs why.
+      }
+    }
+    return null;
+  }
+
+  private boolean needsCopies(ValueTypes.@Nullable Known type, Object value) {
+    return copyOnRead != null
+        ? copyOnRead
+        : (type != null && type.hasEntities()) || Entities.inValue(value);
   }
 
   @Override
@@ -82,8 +116,10 @@ final class StoredCodec implements ValueCodec<Stored> {
     if (type == null) {
       throw new IOException("its type is not one that this application has declared or cached");
     }
+    byte[] body = Arrays.copyOfRange(bytes, HEADER, bytes.length);
+    Object value = type.codec().decode(body);
     return new Stored(
-        type.codec().decode(Arrays.copyOfRange(bytes, HEADER, bytes.length)), type, untagged);
+        value, type, untagged, needsCopies(type, value) ? new Frozen(type.codec(), body) : null);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.tidemark.spring;
 
 import io.tidemark.Target;
-import io.tidemark.client.CacheBuilder;
 import io.tidemark.client.Integration.Moment;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -15,48 +14,24 @@ import org.springframework.util.ClassUtils;
 /** Spring's {@code Cache}, for those who use it directly. Annotations go to its {@link Entries}. */
 final class TidemarkCache implements Cache {
   final Entries entries;
+  final StoredCodec codec;
   final LongAdder puts = new LongAdder();
 
   private final String name;
-  private final TidemarkProperties.CacheOptions options;
   private final Services services;
-  private final StoredCodec codec;
   private final Reader reader = new Reader();
   private final Misses misses = new Misses();
-  private volatile boolean copyingIsSettled;
 
   TidemarkCache(String name, TidemarkProperties.CacheOptions options, Services services) {
     this.name = name;
-    this.options = options;
     this.services = services;
-    this.codec = new StoredCodec(services.types());
-    this.copyingIsSettled = options.copyOnRead() != null;
+    this.codec = new StoredCodec(services.types(), options.copyOnRead());
     this.entries =
-        new Entries(this, builder().build(), services.integration(), services.transactions());
-  }
-
-  /** A method keeps values of this type here. */
-  void declare(ValueTypes.Known type) {
-    codec.declare(type);
-    protectEntities(type);
-  }
-
-  /**
-   * Entities are there to be changed, and a shared one would show everybody what is uncommitted.
-   */
-  void protectEntities(ValueTypes.Known type) {
-    if (type.hasEntities() && !copyingIsSettled) {
-      synchronized (this) {
-        if (!copyingIsSettled) {
-          entries.replace(builder().copyOnRead().build());
-          copyingIsSettled = true;
-        }
-      }
-    }
-  }
-
-  private CacheBuilder<String, Stored> builder() {
-    return options.applyTo(services.tidemark().cache(name, String.class, codec));
+        new Entries(
+            this,
+            options.applyTo(services.tidemark().cache(name, String.class, codec)).build(),
+            services.integration(),
+            services.transactions());
   }
 
   @Override
@@ -206,6 +181,6 @@ final class TidemarkCache implements Cache {
   }
 
   private static @Nullable ValueWrapper wrap(@Nullable Stored stored) {
-    return stored == null ? null : new SimpleValueWrapper(stored.value);
+    return stored == null ? null : new SimpleValueWrapper(stored.handOut());
   }
 }

@@ -142,7 +142,7 @@ final class TidemarkInterceptor extends CacheInterceptor {
             for (String name : operation.getCacheNames()) {
               TidemarkCache cache = manager.cache(name);
               if (!(operation instanceof CacheEvictOperation)) {
-                cache.declare(cached.valueType);
+                cache.codec.declare(cached.valueType);
               }
             }
           }

@@ -49,11 +49,21 @@ public record TidemarkProperties(
     return "TidemarkProperties[namespace=" + namespace + "]";
   }
 
-  /** An environment variable can give a cache's name neither its case nor its punctuation. */
+  /** An environment variable loses a name's case, and a property file most of its punctuation. */
   CacheOptions optionsOf(String cache) {
+    String relaxed = relaxed(cache);
     CacheOptions options = caches.getOrDefault(cache, CacheOptions.withTtl(null));
-    CacheOptions relaxed = caches.get(cache.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ""));
-    return relaxed == null ? options : options.over(relaxed);
+    for (Map.Entry<String, CacheOptions> entry : caches.entrySet()) {
+      String name = entry.getKey();
+      if (name.equals(relaxed) || (!caches.containsKey(cache) && relaxed(name).equals(relaxed))) {
+        options = options.over(entry.getValue());
+      }
+    }
+    return options;
+  }
+
+  private static String relaxed(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
   }
 
   /**
@@ -72,7 +82,7 @@ public record TidemarkProperties(
    * @param localMaxSize Bounds L1 by the values' encoded size. Default: 32MB.
    * @param maxValueSize A value that encodes to more stays out of Redis. Default: 4MB.
    * @param copyOnRead Give each caller an object of its own, which it is free to change. Default:
-   *     true if a method declares JPA entities.
+   *     true for values that hold JPA entities.
    * @param serveWhileBlind Keep serving until the TTL while invalidations cannot arrive.
    * @param maxConcurrentLoads How many of the cache's methods may run at once. Default: 128.
    * @param loadTimeout How long a cached method may run before it is interrupted. Default: 30s.
@@ -125,6 +135,7 @@ public record TidemarkProperties(
           or(version, base.version));
     }
 
+    /** All but {@code copyOnRead}, which {@link StoredCodec} decides for each value. */
     <K, V> CacheBuilder<K, V> applyTo(CacheBuilder<K, V> cache) {
       set(ttl, cache::ttl);
       set(absentTtl, cache::absentTtl);
@@ -141,7 +152,6 @@ public record TidemarkProperties(
       set(
           maxValueSize,
           size -> cache.maxValueBytes((int) Math.min(size.toBytes(), Integer.MAX_VALUE)));
-      set(copyOnRead, on -> on ? cache.copyOnRead() : cache);
       set(serveWhileBlind, on -> on ? cache.serveWhileBlind() : cache);
       set(maxConcurrentLoads, cache::maxConcurrentLoads);
       set(loadTimeout, cache::loadTimeout);

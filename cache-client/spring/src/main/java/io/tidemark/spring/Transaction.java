@@ -143,7 +143,11 @@ final class Transaction implements TransactionSynchronization {
     @Override
     public void afterCommit() {
       if (sending != null) {
-        Futures.join(sending);
+        try {
+          Futures.join(sending);
+        } catch (InvalidationFailedException e) {
+          unsent.onFailure.accept(e);
+        }
       }
     }
   }

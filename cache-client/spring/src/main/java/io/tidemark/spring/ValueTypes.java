@@ -2,7 +2,6 @@ package io.tidemark.spring;
 
 import io.tidemark.client.Integration;
 import io.tidemark.client.ValueCodec;
-import java.lang.reflect.ParameterizedType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -15,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.annotation.MergedAnnotations;
 
 /**
  * The types that this application has declared or cached. An entry names its type by a digest,
@@ -76,16 +74,9 @@ final class ValueTypes {
   private Known learn(String name, ResolvableType type) {
     ValueCodec<Object> codec = codecFor(type);
     long id = ByteBuffer.wrap(CacheKeys.sha256(name + '\n' + codec.format())).getLong();
-    Known known = new Known(id, type.toClass(), hasEntities(type), codec);
+    Known known = new Known(id, type.toClass(), Entities.inType(type), codec);
     byId.put(id, known);
     return known;
-  }
-
-  private static boolean hasEntities(ResolvableType type) {
-    return MergedAnnotations.from(type.toClass()).isPresent("jakarta.persistence.Entity")
-        || (type.isArray() && hasEntities(type.getComponentType()))
-        || (type.getType() instanceof ParameterizedType
-            && Stream.of(type.getGenerics()).anyMatch(ValueTypes::hasEntities));
   }
 
   /** Values of a type that has no encoding stay in L1, like any others that cannot be encoded. */

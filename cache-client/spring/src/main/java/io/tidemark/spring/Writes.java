@@ -139,6 +139,7 @@ final class Writes {
     }
 
     CompletableFuture<?> before() {
+      early.onFailure = onFailure;
       return guarded(services.evictions().submitAtOnce(early));
     }
 
@@ -179,6 +180,7 @@ final class Writes {
       if (tags != null && share.hasTags()) {
         tags.evaluate(call.invocation, value).forEach(tag -> changes.add(new Target.Tag(tag)));
       }
+      changes.onFailure = onFailure;
       return guarded(submit(changes));
     }
 
