@@ -40,6 +40,7 @@ final class Instance implements AutoCloseable {
   private static final Duration POLL_FOR_RECEIPT_AFTER = Duration.ofMillis(20);
 
   private static final Duration OWN_EVENT_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(1);
   private static final Duration TIDY_INTERVAL = Duration.ofSeconds(30);
 
   final Namespace namespace;
@@ -72,6 +73,7 @@ final class Instance implements AutoCloseable {
               .executor(Runnable::run)
               .<CacheState<?, ?>, Boolean>build()
               .asMap());
+  private final AtomicBoolean tidying = new AtomicBoolean();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   Instance(InstanceSettings settings) {
@@ -105,6 +107,7 @@ final class Instance implements AutoCloseable {
       metrics.bind(this);
     }
     timers.repeat(TIDY_INTERVAL.toNanos(), this::tidy);
+    timers.repeat(RECHECK_INTERVAL.toNanos(), () -> !applied.claimRecheck() || tidy());
     follower.start();
   }
 
@@ -214,11 +217,22 @@ final class Instance implements AutoCloseable {
 
   private boolean tidy() {
     try {
-      refreshers.execute(() -> caches.forEach(CacheState::tidy));
+      refreshers.execute(this::tidyCaches);
     } catch (RejectedExecutionException busy) {
       // It can wait for the next round.
     }
     return !closed.get();
+  }
+
+  /** A large L1 can take longer than the interval. */
+  private void tidyCaches() {
+    if (tidying.compareAndSet(false, true)) {
+      try {
+        caches.forEach(CacheState::tidy);
+      } finally {
+        tidying.set(false);
+      }
+    }
   }
 
   @Override

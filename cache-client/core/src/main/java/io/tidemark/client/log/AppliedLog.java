@@ -62,6 +62,8 @@ public final class AppliedLog {
   /** A frame such that nothing in its log, up to and including it, has been missed. */
   private long chainEnd;
 
+  private long recorded;
+
   /** The stamp for a load of the primary database that starts now. */
   public long position() {
     return view.position;
@@ -89,6 +91,19 @@ public final class AppliedLog {
 
   public Receipts receipts() {
     return receipts;
+  }
+
+  /**
+   * Whether so many targets have been named, since this last said yes, that copies which nobody
+   * reads should be checked now. That raises their stamps, before the table forgets enough to fail
+   * them.
+   */
+  public synchronized boolean claimRecheck() {
+    boolean due = recorded >= NewestTable.COMFORTABLE_TARGETS;
+    if (due) {
+      recorded = 0;
+    }
+    return due;
   }
 
   /** Whether no invalidation applied here touches {@code value}. Allocates nothing. */
@@ -229,6 +244,7 @@ public final class AppliedLog {
         caches.put(target, frame.seq());
       } else {
         newest.record(target.hash(), frame.seq());
+        recorded++;
         named = true;
       }
     }

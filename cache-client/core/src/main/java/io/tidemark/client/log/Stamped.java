@@ -1,6 +1,7 @@
 package io.tidemark.client.log;
 
 import io.tidemark.protocol.TargetId;
+import java.util.Arrays;
 import java.util.List;
 
 /** What decides whether a value has been invalidated: its targets, and how old its data is. */
@@ -34,7 +35,14 @@ public class Stamped {
     this.loadedAt = data.local();
     this.asked = asked;
     this.mark = mark;
-    this.hashes = targets.stream().filter(id -> !id.isCache()).mapToLong(TargetId::hash).toArray();
+    long[] all = new long[targets.size()];
+    int count = 0;
+    for (TargetId target : targets) {
+      if (!target.isCache()) {
+        all[count++] = target.hash();
+      }
+    }
+    this.hashes = Arrays.copyOf(all, count);
   }
 
   public final List<TargetId> targets() {
