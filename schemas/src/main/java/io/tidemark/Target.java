@@ -47,7 +47,7 @@ public sealed interface Target {
     for (int i = 0; i < text.length(); ) {
       int codePoint = text.codePointAt(i);
       // UTF-8 would write every such character as '?', and different names would collide.
-      if (Character.getType(codePoint) == Character.SURROGATE) {
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
         throw new IllegalArgumentException(
             "%s %s has half a surrogate pair at index %d".formatted(what, Text.quote(text), i));
       }

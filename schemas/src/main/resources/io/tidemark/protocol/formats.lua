@@ -1,5 +1,7 @@
 -- The scripts' side of Frame, BucketState and Entry. A script takes this in with "-- use formats".
 
+local type, byte, unpack_bytes = type, string.byte, struct.unpack
+
 -- Lua would print a time in microseconds as 1.8e+15.
 local function digits(number)
   return string.format('%d', number)
@@ -25,8 +27,8 @@ end
 -- Returns an entry's stamp and the size of its targets. For anything but an entry, the stamp is -1:
 -- older than every threshold.
 local function parse_entry(bytes)
-  if type(bytes) ~= 'string' or #bytes < 13 or bytes:byte(1) ~= 1 then return -1, 0 end
-  return struct.unpack('>i8I4', bytes, 2)
+  if type(bytes) ~= 'string' or #bytes < 13 or byte(bytes) ~= 1 then return -1, 0 end
+  return unpack_bytes('>i8I4', bytes, 2)
 end
 
 local function read_entry(key)
@@ -39,15 +41,20 @@ local function entry_carries(key, target_bytes, target)
 end
 
 -- Returns whether `owner` holds the lease, and whether anyone is waiting for it.
-local function read_lease(key, owner)
-  local value = redis.pcall('GET', key)
-  return value == owner or value == owner .. '+', value == owner .. '+'
+local function parse_lease(value, owner)
+  if value == owner then return true, false end
+  local awaited = value == owner .. '+'
+  return awaited, awaited
 end
 
-local function release_lease(key, owner, channel)
-  local owned, awaited = read_lease(key, owner)
-  if owned then redis.call('DEL', key) end
-  if awaited then redis.call('PUBLISH', channel, key:match('}:l:(.*)')) end
+local function release_leases(keys, owners, channel)
+  local owned = {}
+  for i, value in ipairs(redis.call('MGET', unpack(keys))) do
+    local ours, awaited = parse_lease(value, owners[i])
+    if ours then owned[#owned + 1] = keys[i] end
+    if awaited then redis.call('PUBLISH', channel, keys[i]:match('}:l:(.*)')) end
+  end
+  if #owned > 0 then redis.call('DEL', unpack(owned)) end
 end
 
 -- The reply to a step of the purge; see BucketScripts.Reply.

@@ -22,7 +22,9 @@ final class CallerThread implements Executor {
 
   /** Returns false if the thread is interrupted while there is nothing to do but wait. */
   boolean runUntil(CompletableFuture<?> done) {
-    var unused = done.whenComplete((result, failure) -> wake());
+    if (!done.isDone()) {
+      var unused = done.whenComplete((result, failure) -> wake());
+    }
     while (!done.isDone()) {
       Runnable step = steps.poll();
       if (step != null) {

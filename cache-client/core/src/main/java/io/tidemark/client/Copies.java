@@ -151,7 +151,7 @@ final class Copies<V> {
             loaded.bytes);
     return new Write(
         copy.targets().get(0),
-        targets.stream().filter(target -> !target.isCache()).toList(),
+        Lists.filter(targets, target -> !target.isCache()),
         entry.encode(),
         Math.max(1, NANOSECONDS.toMillis(copy.expiresAt + settings.staleNanos() - now)));
   }

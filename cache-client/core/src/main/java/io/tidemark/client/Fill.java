@@ -108,13 +108,13 @@ final class Fill<K, V> {
   /** Sets off, once every flight has been added. */
   void start() {
     started = true;
-    List<Flight<K, V>> open = unanswered(flights);
+    List<Flight<K, V>> open = Lists.filter(flights, flight -> !flight.outcome.isDone());
     if (open.isEmpty()) {
       end(null);
       return;
     }
     var unused =
-        DONE.thenCompose(now -> route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
+        (route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
             .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor())
             .whenComplete((done, failure) -> end(failure));
   }
@@ -125,7 +125,9 @@ final class Fill<K, V> {
     // A refusal by the leader's own executor says nothing about the key.
     boolean shared = !(cause instanceof RejectedExecutionException);
     for (Flight<K, V> flight : flights) {
-      flight.land(cause == null ? Outcome.givenUp() : Outcome.failed(cause, shared));
+      if (!flight.outcome.isDone()) {
+        flight.land(cause == null ? Outcome.givenUp() : Outcome.failed(cause, shared));
+      }
     }
     if (!loading) {
       releasePermit();
@@ -145,7 +147,7 @@ final class Fill<K, V> {
     if (circular) {
       return claim(open); // It runs on the turn of the load that it is nested in.
     }
-    boolean optional = open.stream().allMatch(flight -> flight.refreshes != null);
+    boolean optional = Lists.filter(open, flight -> flight.refreshes == null).isEmpty();
     Permits.Permit turn = optional ? cache.shield.tryAdmit() : cache.shield.admit();
     if (turn == null) {
       return DONE;
@@ -159,7 +161,7 @@ final class Fill<K, V> {
   }
 
   private CompletableFuture<Void> claim(List<Flight<K, V>> open) {
-    List<Cell> cells = cells(open).stream().filter(Cell::isStorable).toList();
+    List<Cell> cells = Lists.filter(cells(open), Cell::isStorable);
     if (cells.isEmpty()) {
       return proceed(open);
     }
@@ -198,8 +200,8 @@ final class Fill<K, V> {
 
   /** Lands the flights for which Redis has a value, and returns the rest. */
   private List<Flight<K, V>> unanswered(List<Flight<K, V>> open) {
-    open.forEach(Flight::landFromL2);
-    return open.stream().filter(flight -> !flight.outcome.isDone()).toList();
+    long now = instance.now();
+    return Lists.filter(open, flight -> !flight.landFromL2(now));
   }
 
   private CompletableFuture<Void> load(List<Flight<K, V>> ours) {
@@ -306,10 +308,10 @@ final class Fill<K, V> {
   }
 
   private List<Cell> cells(List<Flight<K, V>> some) {
-    return some.stream().map(flight -> flight.cell).toList();
+    return Lists.map(some, flight -> flight.cell);
   }
 
   private List<TargetId> ids(List<Flight<K, V>> some) {
-    return some.stream().map(flight -> flight.cell.key()).toList();
+    return Lists.map(some, flight -> flight.cell.key());
   }
 }

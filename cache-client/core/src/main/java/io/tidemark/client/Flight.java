@@ -70,26 +70,28 @@ final class Flight<K, V> {
   /** The flight before this one may have landed since its leader missed L1. */
   void landFromL1() {
     Copy<V> copy = cache.local.policy().getIfPresentQuietly(key);
+    if (copy == null) {
+      return;
+    }
     long now = cache.instance.now();
-    if (copy != null && copy.isKept(now) && cache.serves(copy, now, 0)) {
+    if (copy.isKept(now) && cache.serves(copy, now, 0)) {
       land(new Outcome<>(copy, null, Result.L1, now, true));
     } else {
       stale = copy;
     }
   }
 
-  /** Lands if Redis's last reply brought a value that will do. */
-  void landFromL2() {
+  /** Lands if Redis's last reply brought a value that will do. Returns whether it has landed. */
+  boolean landFromL2(long now) {
     Cell.Found found = cell.take();
     LogSync.Region region = cache.instance.sync.region();
     if (found == null || region == null || outcome.isDone()) {
-      return;
+      return outcome.isDone();
     }
-    long now = cache.instance.now();
     Copy<V> copy = cache.copies.fromEntry(cell.key(), found, region.clock(), now);
     // Judged now, not when it was asked for: an invalidation may have overtaken the reply.
     if (copy == null || !cache.serves(copy, now, cache.settings.staleNanos())) {
-      return;
+      return false;
     }
     boolean enough =
         refreshes != null
@@ -101,6 +103,7 @@ final class Flight<K, V> {
     } else {
       stale = copy;
     }
+    return enough;
   }
 
   /**

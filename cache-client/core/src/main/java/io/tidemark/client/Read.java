@@ -2,7 +2,6 @@ package io.tidemark.client;
 
 import io.tidemark.client.CacheObserver.Result;
 import io.tidemark.client.Flight.Outcome;
-import io.tidemark.redis.Replies;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -28,9 +27,10 @@ final class Read<K, V> {
   private final Instance instance;
   private final Reader<K, V> reader;
   private final long arrived;
-  private final List<Want<K, V>> wants = new ArrayList<>();
+  private final List<Want<K, V>> wants;
   private final List<Fill<K, V>> led = new ArrayList<>(1);
   private @Nullable Throwable failure;
+  private boolean loaded;
 
   Read(
       CacheState<K, V> cache,
@@ -46,6 +46,7 @@ final class Read<K, V> {
       throw new IllegalArgumentException(
           keys.size() + " keys in one call; the limit is " + TaggedCache.MAX_KEYS);
     }
+    wants = new ArrayList<>(keys.size());
     for (K key : keys.size() > 1 ? new LinkedHashSet<K>(keys) : keys) {
       wants.add(new Want<>(key));
     }
@@ -57,26 +58,15 @@ final class Read<K, V> {
 
   /** Throws if a key is not valid, before anything has been started. */
   void start() {
-    var unused =
-        round(wants)
-            .whenComplete(
-                (done, broken) -> {
-                  if (broken != null) {
-                    failure = Replies.cause(broken);
-                  }
-                  if (failure != null
-                      || wants.stream().anyMatch(want -> want.source == Result.LOAD)) {
-                    cache.observer.miss(instance.now() - arrived);
-                  }
-                  reader.node().finish();
-                  answered.complete(null);
-                });
+    round(wants, arrived);
   }
 
   /** Completes when what this read loaded is in Redis. */
   CompletableFuture<Void> stored() {
-    return CompletableFuture.allOf(
-        led.stream().map(fill -> fill.finished).toArray(CompletableFuture[]::new));
+    return led.size() == 1
+        ? led.get(0).finished
+        : CompletableFuture.allOf(
+            led.stream().map(fill -> fill.finished).toArray(CompletableFuture[]::new));
   }
 
   /** The caller has gone. Whoever waits for its flights takes them over. */
@@ -91,7 +81,7 @@ final class Read<K, V> {
 
   /** Hands the values over, to the caller and to the load that it may be part of. */
   Map<K, V> values() {
-    Map<K, V> values = new LinkedHashMap<>();
+    Map<K, V> values = new LinkedHashMap<>(2 * wants.size());
     RunningLoad<?> outer = reader.context().load();
     for (Want<K, V> want : wants) {
       cache.count(want.key, want.source);
@@ -122,33 +112,62 @@ final class Read<K, V> {
     }
   }
 
-  private CompletableFuture<Void> round(List<Want<K, V>> open) {
-    List<Want<K, V>> unmet = new ArrayList<>();
-    for (Want<K, V> want : open) {
-      if (!answerLocally(want)) {
-        want.idIn(cache);
-        unmet.add(want);
-      }
-    }
+  private void round(List<Want<K, V>> open, long now) {
+    List<Want<K, V>> unmet = Lists.filter(open, want -> !answerLocally(want, now));
+    unmet.forEach(want -> want.idIn(cache));
     if (unmet.isEmpty()) {
-      return CompletableFuture.allOf();
+      finish();
+      return;
     }
     Launch<K, V> launch = new Launch<>(cache, reader, led);
-    List<Want<K, V>> waiting = unmet.stream().filter(launch::board).toList();
+    List<Want<K, V>> waiting = Lists.filter(unmet, launch::board);
     launch.go();
-    return CompletableFuture.allOf(
-            waiting.stream().map(want -> want.flight().outcome).toArray(CompletableFuture[]::new))
-        .thenComposeAsync(
-            landed -> {
-              List<Want<K, V>> again = waiting.stream().filter(want -> !settle(want)).toList();
-              return round(failure == null ? again : List.of());
-            },
-            waiting.isEmpty() ? Runnable::run : reader.executor());
+    if (waiting.isEmpty()) {
+      finish();
+    } else {
+      awaitFlights(waiting, waiting.size());
+    }
+  }
+
+  /** Those from {@code end} on have landed. Most land in order, so the last is the one to watch. */
+  private void awaitFlights(List<Want<K, V>> waiting, int end) {
+    for (int i = end - 1; i >= 0; i--) {
+      CompletableFuture<?> outcome = waiting.get(i).flight().outcome;
+      if (!outcome.isDone()) {
+        int rest = i;
+        var unused = outcome.thenRun(() -> awaitFlights(waiting, rest));
+        return;
+      }
+    }
+    try {
+      reader.executor().execute(() -> settleAll(waiting));
+    } catch (RuntimeException refused) {
+      failure = refused;
+      finish();
+    }
+  }
+
+  private void settleAll(List<Want<K, V>> waiting) {
+    try {
+      long now = instance.now();
+      List<Want<K, V>> again = Lists.filter(waiting, want -> !settle(want, now));
+      round(failure == null ? again : List.of(), now);
+    } catch (Throwable broken) {
+      failure = broken;
+      finish();
+    }
+  }
+
+  private void finish() {
+    if (failure != null || loaded) {
+      cache.observer.miss(instance.now() - arrived);
+    }
+    reader.node().finish();
+    answered.complete(null);
   }
 
   /** Returns false if the key needs a flight: for a value, or to refresh the one that it has. */
-  private boolean answerLocally(Want<K, V> want) {
-    long now = instance.now();
+  private boolean answerLocally(Want<K, V> want, long now) {
     if (want.answer == null && !reader.context().isDirty()) {
       Copy<V> copy = cache.local.getIfPresent(want.key);
       long grace = reader.loader() == null ? 0 : cache.settings.staleWhileRevalidate().toNanos();
@@ -170,14 +189,13 @@ final class Read<K, V> {
   }
 
   /** Takes what the key's flight brought. Returns false if the key needs another round. */
-  private boolean settle(Want<K, V> want) {
+  private boolean settle(Want<K, V> want, long now) {
     Flight<K, V> flight = want.flight();
     Outcome<V> outcome = flight.outcome.join();
     if (!want.leads() && !outcome.shared()) {
       return false;
     }
     Copy<V> copy = outcome.copy();
-    long now = instance.now();
     if (copy != null) {
       if (!want.leads() && arrived - outcome.goodAt() >= 0 && !cache.trusts(copy, arrived)) {
         return false;
@@ -187,7 +205,9 @@ final class Read<K, V> {
         want.answer = copy;
         want.source = fetched && copy.isExpired(now) ? Result.STALE : outcome.source();
         want.unshared = !outcome.shared();
-        return !fetched; // What Redis had may itself be due for a refresh.
+        loaded |= want.source == Result.LOAD;
+        // What Redis had may itself be due for a refresh.
+        return !fetched || (now - copy.quietUntil < 0 && reader.context().load() == null);
       }
     }
     // A refresh that came to nothing leaves the value that we had, but must not hide an interrupt.

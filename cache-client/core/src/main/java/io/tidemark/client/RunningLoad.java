@@ -4,6 +4,7 @@ import io.tidemark.Target;
 import io.tidemark.Text;
 import io.tidemark.protocol.TargetId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -88,7 +89,8 @@ final class RunningLoad<K> implements BulkLoad<K> {
 
   @Override
   public void tag(Collection<String> tags) {
-    List<TargetId> targets = tags.stream().map(tag -> TargetId.of(new Target.Tag(tag))).toList();
+    List<TargetId> targets =
+        Lists.map(new ArrayList<>(tags), tag -> TargetId.of(new Target.Tag(tag)));
     change(() -> lineage.add(targets));
   }
 

@@ -13,9 +13,14 @@ import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +39,24 @@ public final class RedisLink implements AutoCloseable {
   private final RedisAddress address;
   private final Discovery discovery;
   private final boolean ownsThreads;
+  private final AtomicReference<@Nullable EventLoop> newestIoThread;
+  private volatile @Nullable EventLoop ioThread;
   private volatile @Nullable Deployment deployment;
   private volatile Deployment.@Nullable Connection connection;
 
   public RedisLink(RedisAddress address, SslOptions tls, Duration commandTimeout) {
     this.address = address;
+    AtomicReference<@Nullable EventLoop> newest = new AtomicReference<>();
+    this.newestIoThread = newest;
     ClientResources resources =
         ClientResources.builder()
+            .nettyCustomizer(
+                new NettyCustomizer() {
+                  @Override
+                  public void afterChannelInitialized(Channel channel) {
+                    newest.set(channel.eventLoop());
+                  }
+                })
             .ioThreadPoolSize(2)
             .computationThreadPoolSize(2)
             .threadFactoryProvider(pool -> new DefaultThreadFactory("tidemark-" + pool, true))
@@ -65,6 +81,7 @@ public final class RedisLink implements AutoCloseable {
   private RedisLink(RedisLink first) {
     this.address = first.address;
     this.discovery = first.discovery;
+    this.newestIoThread = first.newestIoThread;
     this.ownsThreads = false;
   }
 
@@ -94,6 +111,7 @@ public final class RedisLink implements AutoCloseable {
     }
     disconnect();
     connection = known.connect();
+    ioThread = newestIoThread.get();
     return true;
   }
 
@@ -121,6 +139,23 @@ public final class RedisLink implements AutoCloseable {
 
   public RedisClusterAsyncCommands<byte[], byte[]> commands() {
     return connected(connection).commands();
+  }
+
+  /**
+   * Runs {@code sender} on an I/O thread: as a rule the one that writes our commands, so that they
+   * need no further hand-over. On that thread, or without one, it runs at once.
+   */
+  public void onIoThread(Runnable sender) {
+    EventLoop thread = ioThread;
+    if (thread == null || thread.inEventLoop()) {
+      sender.run();
+      return;
+    }
+    try {
+      thread.execute(sender);
+    } catch (RejectedExecutionException closed) {
+      sender.run();
+    }
   }
 
   /** Commands for each primary alone, as SCAN needs. */

@@ -34,10 +34,16 @@ for first = 1, count, 16 do
   end
 end
 
-for i = count + 1, #KEYS - 2 - count do
-  local entry = KEYS[2 + count + i]
-  local stamp = read_entry(entry)
-  if stamp >= 0 and stamp < threshold(i) then redis.call('UNLINK', entry) end
+local entries = #KEYS - 2 - 2 * count
+for first = count + 1, count + entries, 16 do
+  local last = math.min(first + 15, count + entries)
+  if redis.call('EXISTS', unpack(KEYS, 2 + count + first, 2 + count + last)) > 0 then
+    for i = first, last do
+      local entry = KEYS[2 + count + i]
+      local stamp = read_entry(entry)
+      if stamp >= 0 and stamp < threshold(i) then redis.call('UNLINK', entry) end
+    end
+  end
 end
 
 bucket.step = step + 1

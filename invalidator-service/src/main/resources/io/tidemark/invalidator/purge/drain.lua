@@ -10,13 +10,16 @@ if not threshold then return 0 end
 
 local member_start = #pending - #'pending' + 1
 local page, older, newer = {}, {}, {}
-for i = 4, #KEYS do
-  local member = KEYS[i]:sub(member_start)
-  page[#page + 1] = member
-  if read_entry(KEYS[i]) < threshold then
-    older[#older + 1] = KEYS[i]
+-- This loop is most of a purge's time, and Lua looks up a global, or a length, on every use.
+local keys, call, sub, olds = KEYS, redis.pcall, string.sub, 0
+for i = 4, #keys do
+  local key = keys[i]
+  page[i - 3] = sub(key, member_start)
+  if parse_entry(call('GETRANGE', key, '0', '12')) < threshold then
+    olds = olds + 1
+    older[olds] = key
   else
-    newer[#newer + 1] = member
+    newer[#newer + 1] = page[i - 3]
   end
 end
 

@@ -8,7 +8,6 @@ import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Replies;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +18,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +33,12 @@ public final class Buckets {
 
   private static final Logger LOG = LoggerFactory.getLogger(Buckets.class);
   private static final Duration PROBE_INTERVAL = Duration.ofMillis(200);
+
+  /** How to send some items that share a bucket. */
+  record Command<T>(
+      Function<T, TargetId> keyOf,
+      ToIntFunction<T> weightOf,
+      BiFunction<Bucket, List<T>, CompletableFuture<Void>> send) {}
 
   private static final class Group<T> {
     final List<T> items = new ArrayList<>();
@@ -59,21 +65,23 @@ public final class Buckets {
     return failures.sum();
   }
 
+  /** Null while Redis cannot be used. */
+  @Nullable Bucket bucketOf(TargetId key) {
+    LogSync.Region region = sync.region();
+    return region == null || !redis.isConnected() ? null : region.layout().bucketOf(key);
+  }
+
   /** The future never fails. */
-  <T> CompletableFuture<Void> send(
-      Collection<T> items,
-      Function<T, TargetId> keyOf,
-      ToIntFunction<T> weightOf,
-      BiFunction<Bucket, List<T>, CompletableFuture<?>> command) {
-    List<CompletableFuture<?>> replies = new ArrayList<>();
+  <T> CompletableFuture<Void> send(List<T> items, Command<T> command) {
+    List<CompletableFuture<Void>> replies = new ArrayList<>(1);
     LogSync.Region region = sync.region();
     if (region != null && redis.isConnected()) {
       Map<Bucket, Group<T>> groups = new HashMap<>();
       for (T item : items) {
-        Bucket bucket = region.layout().bucketOf(keyOf.apply(item));
+        Bucket bucket = region.layout().bucketOf(command.keyOf.apply(item));
         Group<T> group = groups.computeIfAbsent(bucket, unused -> new Group<>());
         group.items.add(item);
-        group.weight += weightOf.applyAsInt(item);
+        group.weight += command.weightOf.applyAsInt(item);
         if (group.weight >= MAX_WEIGHT) {
           groups.remove(bucket);
           send(bucket, group.items, command, replies);
@@ -81,29 +89,31 @@ public final class Buckets {
       }
       groups.forEach((bucket, group) -> send(bucket, group.items, command, replies));
     }
-    return CompletableFuture.allOf(replies.toArray(CompletableFuture[]::new));
+    return replies.size() == 1
+        ? replies.get(0)
+        : CompletableFuture.allOf(replies.toArray(CompletableFuture[]::new));
   }
 
   private <T> void send(
-      Bucket bucket,
-      List<T> items,
-      BiFunction<Bucket, List<T>, CompletableFuture<?>> command,
-      List<CompletableFuture<?>> replies) {
-    if (silentNodes.isEmpty() || !silentNodes.contains(redis.nodeOf(bucket.state()))) {
-      replies.add(
-          Replies.of(() -> command.apply(bucket, items))
-              .handle((reply, failure) -> failure == null || failed(bucket, failure)));
+      Bucket bucket, List<T> items, Command<T> command, List<CompletableFuture<Void>> replies) {
+    try {
+      if (silentNodes.isEmpty() || !silentNodes.contains(redis.nodeOf(bucket.state()))) {
+        replies.add(
+            command.send.apply(bucket, items).exceptionally(failure -> failed(bucket, failure)));
+      }
+    } catch (RuntimeException e) {
+      failed(bucket, e);
     }
   }
 
-  private boolean failed(Bucket bucket, Throwable failure) {
+  private @Nullable Void failed(Bucket bucket, Throwable failure) {
     failures.increment();
     LOG.debug("A command for {} failed", bucket, failure);
     String node = redis.nodeOf(bucket.state());
     if (Replies.cause(failure) instanceof RedisCommandTimeoutException && silentNodes.add(node)) {
       timers.repeat(PROBE_INTERVAL.toNanos(), () -> probe(node, bucket));
     }
-    return false;
+    return null;
   }
 
   private boolean probe(String node, Bucket bucket) {

@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,10 @@ public final class Leases {
       Script.returningList(Leases.class, "acquire.lua");
   private static final Script<Long> RENEW = Script.returningNumber(Leases.class, "renew.lua");
 
+  private record Claim(Lease lease, Cell cell) {}
+
   private final RedisLink redis;
+  private final Lane<Claim> claims;
   private final Buckets buckets;
   private final Timers timers;
   private final byte[] landedChannel;
@@ -46,6 +50,11 @@ public final class Leases {
     this.redis = redis;
     this.buckets = buckets;
     this.timers = timers;
+    this.claims =
+        new Lane<>(
+            redis,
+            buckets,
+            new Buckets.Command<>(claim -> claim.cell.key(), claim -> 4, this::acquire));
     this.landedChannel = keys.landed(redis.address().database());
     timers.repeat(TERM.toNanos() / 4, this::renewAll);
   }
@@ -56,7 +65,11 @@ public final class Leases {
 
   /** Takes a message from the channel on which holders say that they are done with a key. */
   public void landed(byte[] key) {
-    CompletableFuture<Boolean> wakeUp = wakeUps.remove(TargetId.wrap(key));
+    wake(TargetId.wrap(key));
+  }
+
+  private void wake(TargetId key) {
+    CompletableFuture<Boolean> wakeUp = wakeUps.remove(key);
     if (wakeUp != null) {
       wakeUp.complete(true);
     }
@@ -65,6 +78,31 @@ public final class Leases {
   public CompletableFuture<Void> releaseAll() {
     return CompletableFuture.allOf(
         open.stream().map(Lease::close).toArray(CompletableFuture[]::new));
+  }
+
+  private CompletableFuture<Void> acquire(Bucket bucket, List<Claim> claims) {
+    List<byte[]> keys = new ArrayList<>(List.of(bucket.state()));
+    List<byte[]> arguments = new ArrayList<>(List.of(number(TERM.toMillis())));
+    claims.forEach(claim -> keys.add(bucket.entry(claim.cell.key())));
+    for (Claim claim : claims) {
+      keys.add(bucket.lease(claim.cell.key()));
+      Collections.addAll(arguments, claim.lease.owner, claim.cell.seen);
+    }
+    return ACQUIRE
+        .run(redis, keys, arguments)
+        .thenAccept(
+            reply -> {
+              BucketState state = BucketState.decode((byte[]) reply.get(0));
+              for (int i = 0; i < claims.size(); i++) {
+                Cell cell = claims.get(i).cell;
+                byte[] entry = (byte[]) reply.get(2 * i + 2);
+                cell.saw(entry.length == 0 ? null : entry, state);
+                cell.heldElsewhere = (Long) reply.get(2 * i + 1);
+                if (cell.isLeasedElsewhere()) {
+                  claims.get(i).lease.released(cell.key());
+                }
+              }
+            });
   }
 
   private boolean renewAll() {
@@ -92,39 +130,16 @@ public final class Leases {
     /** Fills in each cell: whether another instance has its lease, and any entry that is new. */
     public CompletableFuture<Void> acquire(List<Cell> cells) {
       open.add(this);
+      List<Claim> wanted = new ArrayList<>(cells.size());
       for (Cell cell : cells) {
+        wanted.add(new Claim(this, cell));
         cell.heldElsewhere = 0;
         held.add(cell.key());
         // Listen first: the holder's message can overtake our reply.
         listening.put(
             cell.key(), wakeUps.computeIfAbsent(cell.key(), key -> new CompletableFuture<>()));
       }
-      return buckets.send(cells, Cell::key, cell -> 4, this::acquire);
-    }
-
-    private CompletableFuture<?> acquire(Bucket bucket, List<Cell> cells) {
-      List<byte[]> keys = new ArrayList<>(List.of(bucket.state()));
-      List<byte[]> arguments = new ArrayList<>(List.of(owner, number(TERM.toMillis())));
-      for (Cell cell : cells) {
-        keys.add(bucket.entry(cell.key()));
-        keys.add(bucket.lease(cell.key()));
-        arguments.add(cell.seen);
-      }
-      return ACQUIRE
-          .run(redis, keys, arguments)
-          .thenAccept(
-              reply -> {
-                BucketState state = BucketState.decode((byte[]) reply.get(0));
-                for (int i = 0; i < cells.size(); i++) {
-                  Cell cell = cells.get(i);
-                  byte[] entry = (byte[]) reply.get(2 * i + 2);
-                  cell.saw(entry.length == 0 ? null : entry, state);
-                  cell.heldElsewhere = (Long) reply.get(2 * i + 1);
-                  if (cell.isLeasedElsewhere()) {
-                    held.remove(cell.key());
-                  }
-                }
-              });
+      return claims.send(wanted);
     }
 
     /**
@@ -148,7 +163,9 @@ public final class Leases {
 
     /** Gives up whichever of these keys we hold. */
     public CompletableFuture<Void> release(Collection<TargetId> keys) {
-      return extend(keys.stream().filter(held::remove).toList(), Duration.ZERO);
+      return held.isEmpty()
+          ? CompletableFuture.allOf()
+          : extend(keys.stream().filter(held::remove).toList(), Duration.ZERO);
     }
 
     void released(TargetId key) {
@@ -158,7 +175,7 @@ public final class Leases {
     public CompletableFuture<Void> close() {
       open.remove(this);
       // Anyone else here who listens for these keys looks again, and listens anew.
-      listening.keySet().forEach(key -> landed(key.bytes()));
+      listening.keySet().forEach(Leases.this::wake);
       return release(held);
     }
 
@@ -174,9 +191,13 @@ public final class Leases {
       List<byte[]> arguments = List.of(owner, number(term.toMillis()), landedChannel);
       return buckets.send(
           keys,
-          key -> key,
-          key -> 2,
-          (bucket, some) -> RENEW.run(redis, some.stream().map(bucket::lease).toList(), arguments));
+          new Buckets.Command<>(
+              key -> key,
+              key -> 2,
+              (bucket, some) ->
+                  RENEW
+                      .run(redis, some.stream().map(bucket::lease).toList(), arguments)
+                      .thenAccept(done -> {})));
     }
   }
 }

@@ -2,6 +2,10 @@ package io.tidemark.client.store;
 
 import static io.tidemark.redis.Script.number;
 
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.ValueListOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import io.tidemark.protocol.Bucket;
 import io.tidemark.protocol.BucketState;
 import io.tidemark.protocol.LogKeys;
@@ -9,6 +13,7 @@ import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Script;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,39 +32,49 @@ public final class SharedStore {
     }
   }
 
-  private static final Script<Long> STORE = Script.returningNumber(SharedStore.class, "store.lua");
+  private record Storing(Write write, Leases.Lease lease, AtomicInteger refused) {}
+
+  private static final Script<List<Object>> STORE =
+      Script.returningList(SharedStore.class, "store.lua");
 
   private final RedisLink redis;
-  private final Buckets buckets;
   private final byte[] landedChannel;
+  private final Lane<Cell> fetches;
+  private final Lane<Storing> stores;
 
   public SharedStore(RedisLink redis, Buckets buckets, LogKeys keys) {
     this.redis = redis;
-    this.buckets = buckets;
     this.landedChannel = keys.landed(redis.address().database());
+    this.fetches =
+        new Lane<>(redis, buckets, new Buckets.Command<>(Cell::key, cell -> 1, this::fetch));
+    this.stores =
+        new Lane<>(
+            redis,
+            buckets,
+            new Buckets.Command<>(
+                item -> item.write.key, item -> item.write.weight(), this::store));
   }
 
   /** One MGET for each bucket, so that entries come with the state that they were found under. */
   public CompletableFuture<Void> fetch(List<Cell> cells) {
-    return buckets.send(cells, Cell::key, cell -> 1, this::fetch);
+    return fetches.send(cells);
   }
 
-  private CompletableFuture<?> fetch(Bucket bucket, List<Cell> cells) {
-    byte[][] keys = new byte[cells.size() + 1][];
-    keys[0] = bucket.state();
-    for (int i = 0; i < cells.size(); i++) {
-      keys[i + 1] = bucket.entry(cells.get(i).key());
-    }
+  private CompletableFuture<Void> fetch(Bucket bucket, List<Cell> cells) {
+    CommandArgs<byte[], byte[]> keys =
+        new CommandArgs<>(ByteArrayCodec.INSTANCE).addKey(bucket.state());
+    cells.forEach(cell -> keys.addKey(bucket.entry(cell.key())));
+    // Lettuce's own mget would work out every key's slot, and wrap every value.
     return redis
         .commands()
-        .mget(keys)
+        .dispatch(CommandType.MGET, new ValueListOutput<>(ByteArrayCodec.INSTANCE), keys)
         .toCompletableFuture()
         .thenAccept(
             values -> {
-              if (values.get(0).hasValue()) {
-                BucketState state = BucketState.decode(values.get(0).getValue());
+              if (values.get(0) != null) {
+                BucketState state = BucketState.decode(values.get(0));
                 for (int i = 0; i < cells.size(); i++) {
-                  cells.get(i).saw(values.get(i + 1).getValueOrElse(null), state);
+                  cells.get(i).saw(values.get(i + 1), state);
                 }
               }
             });
@@ -72,32 +87,33 @@ public final class SharedStore {
    */
   public CompletableFuture<Integer> store(List<Write> writes, Leases.Lease lease) {
     AtomicInteger refused = new AtomicInteger();
-    return buckets
-        .send(
-            writes,
-            Write::key,
-            Write::weight,
-            (bucket, some) ->
-                store(bucket, some, lease)
-                    .thenAccept(
-                        stored -> {
-                          refused.addAndGet(some.size() - stored.intValue());
-                          some.forEach(write -> lease.released(write.key));
-                        }))
-        .thenApply(done -> refused.get());
+    List<Storing> items = new ArrayList<>(writes.size());
+    writes.forEach(write -> items.add(new Storing(write, lease, refused)));
+    return stores.send(items).thenApply(done -> refused.get());
   }
 
-  private CompletableFuture<Long> store(Bucket bucket, List<Write> writes, Leases.Lease lease) {
+  private CompletableFuture<Void> store(Bucket bucket, List<Storing> items) {
     List<byte[]> keys = new ArrayList<>(List.of(bucket.state()));
-    List<byte[]> arguments = new ArrayList<>(List.of(lease.owner(), landedChannel));
-    for (Write write : writes) {
+    List<byte[]> arguments = new ArrayList<>(List.of(landedChannel));
+    items.forEach(item -> keys.add(bucket.lease(item.write.key)));
+    for (Storing item : items) {
+      Write write = item.write;
       keys.add(bucket.entry(write.key));
-      keys.add(bucket.lease(write.key));
       write.indexed.forEach(target -> keys.add(bucket.index(target)));
-      arguments.add(write.entry);
-      arguments.add(number(write.ttlMillis));
-      arguments.add(number(write.indexed.size()));
+      Collections.addAll(
+          arguments,
+          item.lease.owner(),
+          write.entry,
+          number(write.ttlMillis),
+          number(write.indexed.size()));
     }
-    return STORE.run(redis, keys, arguments);
+    return STORE
+        .run(redis, keys, arguments)
+        .thenAccept(
+            refused -> {
+              refused.forEach(
+                  place -> items.get(((Long) place).intValue() - 1).refused.incrementAndGet());
+              items.forEach(item -> item.lease.released(item.write.key));
+            });
   }
 }

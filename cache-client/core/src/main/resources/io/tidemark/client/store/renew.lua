@@ -3,11 +3,13 @@
 -- use formats
 local owner, millis, channel = ARGV[1], ARGV[2], ARGV[3]
 
-for _, lease in ipairs(KEYS) do
-  if millis == '0' then
-    release_lease(lease, owner, channel)
-  elseif read_lease(lease, owner) then
-    redis.call('PEXPIRE', lease, millis)
+if millis == '0' then
+  local owners = {}
+  for i = 1, #KEYS do owners[i] = owner end
+  release_leases(KEYS, owners, channel)
+else
+  for i, value in ipairs(redis.call('MGET', unpack(KEYS))) do
+    if parse_lease(value, owner) then redis.call('PEXPIRE', KEYS[i], millis) end
   end
 end
 return 0
