@@ -24,6 +24,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.install.skip>false</maven.install.skip>
+    <!-- A test is over before the optimising compiler pays for the core that it takes. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtidemark.stack.brief=true</argLine>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>

@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** One region's real servers, and ways to look inside them that do not go through the client. */
@@ -99,12 +98,9 @@ public final class Region implements AutoCloseable {
   }
 
   public InvalidatorProcess startInvalidator(String... extras) {
-    // A test is over before the optimising compiler pays for the core that it takes.
-    String[] options =
-        Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), Stream.of(extras))
-            .toArray(String[]::new);
+
     return InvalidatorProcess.start(
-        newFolder(), "test", namespace, kafka().bootstrap(), redis.uri(), options);
+        newFolder(), "test", namespace, kafka().bootstrap(), redis.uri(), extras);
   }
 
   /** Redis gets longer than usual, so that a busy machine or a held reply is not an outage. */

@@ -7,6 +7,7 @@ import io.tidemark.bench.report.Result;
 import io.tidemark.bench.scenario.Effort;
 import io.tidemark.bench.scenario.Scenario;
 import io.tidemark.bench.scenario.WrongResultException;
+import io.tidemark.stack.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ public final class Bench {
       System.exit(2);
       return;
     }
+    System.setProperty(KafkaBroker.OPTIMISED, "true");
     boolean quick = arguments.flags().contains("--quick");
     Effort effort = new Effort(quick, !quick || arguments.flags().contains("--every-peer"));
     List<Result> results = new ArrayList<>();

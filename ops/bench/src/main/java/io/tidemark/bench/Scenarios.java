@@ -1,7 +1,9 @@
 package io.tidemark.bench;
 
+import io.tidemark.bench.scenario.AnnotatedHit;
 import io.tidemark.bench.scenario.Effort;
 import io.tidemark.bench.scenario.Footprint;
+import io.tidemark.bench.scenario.Interfaces;
 import io.tidemark.bench.scenario.InvalidationRate;
 import io.tidemark.bench.scenario.L1Hit;
 import io.tidemark.bench.scenario.L2Hit;
@@ -62,9 +64,11 @@ final class Scenarios {
 
   private static List<Scenario> all(Effort effort) {
     List<Scenario> all = new ArrayList<>(ratios(effort));
+    all.add(new AnnotatedHit(effort));
     all.add(new SlowestCommand(effort));
     all.add(new Footprint(effort));
     all.add(new Operations(effort));
+    all.add(new Interfaces(effort));
     all.add(new Stampede());
     all.add(new OutboxRelay());
     all.add(new LedgerRecording(effort.pick(5_000_000, 500_000)));

@@ -112,8 +112,30 @@ public final class InvalidatorProcess extends Server {
 
   /** A GET of the admin connector, with the token. */
   public HttpResponse<String> get(String path) {
+    return send(path, HttpRequest.newBuilder());
+  }
+
+  public HttpResponse<String> post(String path, String body) {
+    return send(path, HttpRequest.newBuilder().POST(HttpRequest.BodyPublishers.ofString(body)));
+  }
+
+  /** Runs one of the jar's commands against this server, and returns what it printed. */
+  public String runCommand(String... arguments) {
+    Path secret = Folders.write(data().resolve("token"), token);
+    List<String> command = new ArrayList<>(List.of(JAVA, "-jar", jar()));
+    command.addAll(List.of(arguments));
+    command.addAll(List.of("--url", adminUrl(), "--token-file", secret.toString()));
+    return ChildProcess.run(command, ChildProcess.PATIENCE);
+  }
+
+  private static String jar() {
+    return Checkout.built("invalidator-service", "tidemark-invalidator.jar").toString();
+  }
+
+  private HttpResponse<String> send(String path, HttpRequest.Builder method) {
     HttpRequest request =
-        HttpRequest.newBuilder(URI.create(adminUrl() + path))
+        method
+            .uri(URI.create(adminUrl() + path))
             .header("Authorization", "Bearer " + token)
             .timeout(ChildProcess.PATIENCE)
             .build();
@@ -135,10 +157,10 @@ public final class InvalidatorProcess extends Server {
 
   @Override
   List<String> command() {
-    Path jar = Checkout.built("invalidator-service", "tidemark-invalidator.jar");
     List<String> command = new ArrayList<>(List.of(JAVA, "-Xmx256m"));
+    command.addAll(QUICK_START);
     command.addAll(jvmOptions);
-    command.addAll(List.of("-jar", jar.toString(), "server", configFile().toString()));
+    command.addAll(List.of("-jar", jar(), "server", configFile().toString()));
     return command;
   }
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A one-node Kafka cluster. It does not create topics on first use. */
 public final class KafkaBroker extends Server {
+  /** A system property for benchmarks. A test is over before the optimising compiler pays off. */
+  public static final String OPTIMISED = "tidemark.stack.optimised";
+
   // The short session lets a killed broker register again in seconds.
   private static final String DEFAULTS =
       """
@@ -163,11 +166,12 @@ public final class KafkaBroker extends Server {
                 JAVA,
                 "-Xmx384m",
                 "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
+                "-XX:TieredStopAtLevel=" + (Boolean.getBoolean(OPTIMISED) ? 4 : 1),
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
                 "-cp",
                 Checkout.classpath("ops/broker")));
+    command.addAll(QUICK_START);
     command.addAll(List.of(classAndArguments));
     return command;
   }

@@ -12,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 public abstract class Server implements AutoCloseable {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+  /** For this project's tests, which start a hundred JVMs that each live for seconds. */
+  static final List<String> QUICK_START =
+      Boolean.getBoolean("tidemark.stack.brief")
+          ? List.of(
+              "-XX:TieredStopAtLevel=1",
+              "-XX:+UseSerialGC",
+              "-XX:+UnlockDiagnosticVMOptions",
+              "-XX:-BytecodeVerificationRemote")
+          : List.of();
+
   private final String name;
   private final Path data;
   private final Path log;

@@ -233,7 +233,6 @@ class SecurityIT extends Fixture {
                 Stream.of(more),
                 Stream.of(
                     section,
-                    "-XX:TieredStopAtLevel=1",
                     "ledger: {}",
                     "canary: {}",
                     "cdc: {topic: db.public.product, tags: 'product:{id:text}', otherwise: {caches: products}}"))

@@ -16,6 +16,9 @@ import java.util.Deque;
 public final class Servers implements AutoCloseable {
   public static final String NAMESPACE = "bench";
 
+  /** A Redis of Tidemark's, and its invalidator. */
+  public record Region(String name, String redis, InvalidatorProcess invalidator) {}
+
   private final Deque<Runnable> stops = new ArrayDeque<>();
   private final Path dir;
   private final KafkaBroker kafka;
@@ -33,7 +36,8 @@ public final class Servers implements AutoCloseable {
       theirs = RedisDeployment.start(dir.resolve("peers"), Topology.STANDALONE);
       stops.push(theirs::close);
       invalidator =
-          InvalidatorProcess.start(dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri());
+          InvalidatorProcess.start(
+              dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri(), "canary: {}");
       stops.push(invalidator::close);
     } catch (RuntimeException e) {
       close();
@@ -63,12 +67,14 @@ public final class Servers implements AutoCloseable {
     return invalidator;
   }
 
-  /** Starts another region, on a Redis Cluster of three primaries, and returns its address. */
-  public String startClusterRegion() {
+  /** Starts another region, on a Redis Cluster of three primaries. */
+  public Region startClusterRegion() {
     RedisDeployment cluster = RedisDeployment.start(dir.resolve("cluster"), Topology.CLUSTER);
     stops.push(cluster::close);
-    stops.push(InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri())::close);
-    return cluster.uri();
+    InvalidatorProcess invalidator =
+        InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri());
+    stops.push(invalidator::close);
+    return new Region("Cluster", cluster.uri(), invalidator);
   }
 
   /** Starts a JVM, and returns the bytes on its heap after a full collection. */

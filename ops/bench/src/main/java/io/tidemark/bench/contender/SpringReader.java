@@ -40,6 +40,11 @@ final class SpringReader implements Reader, Writer {
     connections =
         new LettuceConnectionFactory(LettuceConnectionFactory.createRedisConfiguration(redisUri));
     connections.start();
+    cache = requireNonNull(manager(connections, spec, locking).getCache(spec.name()));
+  }
+
+  static RedisCacheManager manager(
+      LettuceConnectionFactory connections, CacheSpec spec, boolean locking) {
     RedisCacheWriter writer =
         RedisCacheWriter.create(
             connections,
@@ -52,12 +57,7 @@ final class SpringReader implements Reader, Writer {
         RedisCacheConfiguration.defaultCacheConfig()
             .entryTtl(spec.ttl())
             .serializeValuesWith(SerializationPair.fromSerializer(RedisSerializer.string()));
-    cache =
-        requireNonNull(
-            RedisCacheManager.builder(writer)
-                .cacheDefaults(defaults)
-                .build()
-                .getCache(spec.name()));
+    return RedisCacheManager.builder(writer).cacheDefaults(defaults).build();
   }
 
   @Override

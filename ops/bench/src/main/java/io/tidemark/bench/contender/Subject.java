@@ -12,7 +12,10 @@ public enum Subject {
   SPRING("Spring Data Redis"),
   SPRING_LOCKING("Spring Data Redis, locking"),
   LETTUCE("Lettuce"),
-  CAFFEINE("Caffeine with a TTL");
+  CAFFEINE("Caffeine with a TTL"),
+  ANNOTATED(Standings.OURS),
+  ANNOTATED_CAFFEINE("Spring's Caffeine manager"),
+  ANNOTATED_REDIS("Spring Data Redis");
 
   private final String label;
 
@@ -21,12 +24,12 @@ public enum Subject {
   }
 
   public String redis(Servers servers) {
-    return this == TIDEMARK ? servers.tidemarkRedis() : servers.peerRedis();
+    return this == TIDEMARK || this == ANNOTATED ? servers.tidemarkRedis() : servers.peerRedis();
   }
 
   /** Peers share a Redis, so each needs a name of its own. All are equally long. */
   public String cacheName() {
-    return "products" + List.of(values()).indexOf(this);
+    return "products" + Integer.toHexString(List.of(values()).indexOf(this));
   }
 
   public Reader startReader(String redis, CacheSpec spec, Source source) {
@@ -39,6 +42,9 @@ public enum Subject {
       case SPRING_LOCKING -> new SpringReader(redis, spec, source, /* locking= */ true);
       case LETTUCE -> new LettuceReader(redis, spec, source);
       case CAFFEINE -> new CaffeineReader(spec, source);
+      case ANNOTATED -> AnnotatedReader.tidemark(redis, null, spec, source);
+      case ANNOTATED_CAFFEINE -> AnnotatedReader.caffeine(spec, source);
+      case ANNOTATED_REDIS -> AnnotatedReader.redis(redis, spec, source);
     };
   }
 

@@ -15,6 +15,8 @@ public final class IdleService {
 
   /** Listens on the given port once it is ready. */
   public static void main(String[] args) throws IOException {
+    // Opens every jar, as the client would. Their indexes take megabytes, and most are peers'.
+    var unused = ClassLoader.getSystemResource("absent");
     String redis = System.getProperty(REDIS);
     try (Owned owned = new Owned()) {
       if (redis != null) {

@@ -92,12 +92,12 @@ public final class L1Hit implements Scenario {
               writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
           Churn load = new Churn(writing, writer);
           try {
-            run = fork(subject, servers, notes);
+            run = fork(subject, servers, churn, notes);
           } finally {
             load.stop();
           }
         } else {
-          run = fork(subject, servers, notes);
+          run = fork(subject, servers, churn, notes);
         }
         double time = run.getPrimaryResult().getStatistics().getPercentile(50);
         // Not the mean, since JMH charges the tear-down's allocation to the last iteration.
@@ -136,7 +136,8 @@ public final class L1Hit implements Scenario {
     return writer;
   }
 
-  private RunResult fork(Subject subject, Servers servers, Path notes) throws RunnerException {
+  static RunResult fork(Subject subject, Servers servers, boolean churn, Path notes)
+      throws RunnerException {
     return new Runner(
             new OptionsBuilder()
                 .include(L1HitBenchmark.class.getName())
@@ -148,7 +149,7 @@ public final class L1Hit implements Scenario {
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
                 .jvmArgs() // A fork reads JAVA_TOOL_OPTIONS itself, and would get them twice.
-                .warmupIterations(churn ? 8 : 5)
+                .warmupIterations(churn || subject == Subject.ANNOTATED_REDIS ? 12 : 6)
                 .warmupTime(ITERATION)
                 .measurementIterations(L1HitBenchmark.ITERATIONS)
                 .measurementTime(ITERATION)

@@ -45,7 +45,7 @@ public final class Operations implements Scenario {
     try (Owned owned = new Owned()) {
       InvalidationPublisher publisher = owned.add(servers.newPublisher());
       Region standalone = region("standalone", servers.tidemarkRedis(), publisher, owned);
-      Region cluster = region("Cluster", servers.startClusterRegion(), publisher, owned);
+      Region cluster = region("Cluster", servers.startClusterRegion().redis(), publisher, owned);
       List<Operation> operations = Operation.all();
       progress.accept("warming up");
       Churn.warmUp(new TidemarkWriter(publisher, "unread"), effort.millis(20_000, 8_000));
@@ -110,7 +110,7 @@ public final class Operations implements Scenario {
     return medianMicros(call, batch, effort.millis(300, 40));
   }
 
-  private static double medianMicros(Runnable call, int batch, Duration time) {
+  static double medianMicros(Runnable call, int batch, Duration time) {
     Histogram nanos = new Histogram(3);
     long started = System.nanoTime();
     while (nanos.getTotalCount() < LEAST_SAMPLES || System.nanoTime() - started < time.toNanos()) {

@@ -22,8 +22,10 @@ final class Throughput {
   private Throughput() {}
 
   static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) {
+    // Twice, since each undoes compiled code that it shares with the others, such as Netty's.
+    entrants.forEach(entrant -> warmUp(entrant, effort.pick(20, 14)));
     for (Entrant entrant : entrants) {
-      boolean settled = warmUp(entrant, effort.pick(16, 14));
+      boolean settled = warmUp(entrant, effort.pick(20, 14));
       progress.accept(
           entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
     }
@@ -38,7 +40,7 @@ final class Throughput {
   }
 
   /**
-   * Calls until the JIT compiler falls quiet. Every other slice has one caller, since 32 would
+   * Calls until the JIT compiler falls quiet. Every other slice has two callers, since 32 would
    * starve the compiler of the cores.
    */
   private static boolean warmUp(Entrant entrant, int mostSlices) {
@@ -52,7 +54,7 @@ final class Throughput {
       boolean idle = compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS;
       quiet = idle ? quiet + 1 : 0;
       if (!idle && entrant.callers.size() > 1) {
-        ClosedLoop.run(entrant.callers.subList(0, 1), SLICE);
+        ClosedLoop.run(entrant.callers.subList(0, 2), SLICE);
       }
     }
     return quiet == QUIET_SLICES;
