@@ -40,7 +40,5 @@ record Parts(Environment environment, Meters meters) {
     return worker;
   }
 
-  void runChecked(String name, Job job) {
-    environment.healthChecks().register(name, run(name, job));
-  }
+  Worker runChecked(String name, Job job) { Worker worker = run(name, job); environment.healthChecks().register(name, worker); return worker; }
 }

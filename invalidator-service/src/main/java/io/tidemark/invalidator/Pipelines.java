@@ -1,5 +1,9 @@
 package io.tidemark.invalidator;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+import io.tidemark.invalidator.work.Worker;
+
 import static io.tidemark.invalidator.Parts.name;
 import static java.util.Objects.requireNonNull;
 
@@ -53,6 +57,7 @@ final class Pipelines {
   private final InvalidatorConfiguration configuration;
   private final Parts parts;
   private final List<Cluster> clusters;
+private final List<Worker> vouchers = new ArrayList<>();
   private final Map<Source, List<LogProgress>> readers = new LinkedHashMap<>();
 
   Pipelines(InvalidatorConfiguration configuration, Parts parts) {
@@ -76,7 +81,7 @@ final class Pipelines {
       RedisLink link = parts.own(redis.newLink(COMMAND_TIMEOUT));
       configuration.namespacesOf(redis).forEach(namespace -> installLog(namespace, redis, link));
     }
-    clusters.forEach(cluster -> parts.runChecked(name("vouch", cluster.name), cluster.voucher));
+    clusters.forEach(cluster -> vouchers.add(parts.runChecked(name("vouch", cluster.name), cluster.voucher)));
     stores.forEach(
         (namespace, all) ->
             regions.put(
@@ -106,6 +111,7 @@ final class Pipelines {
     LogSettings settings =
         new LogSettings(sources, configuration.sourceLag(), redis.buckets(), redis.maxLogBytes());
     List<Appender> appenders = new ArrayList<>();
+List<Worker> appending = new ArrayList<>();
     for (Cluster kafka : clusters) {
       Counters counters = meters.with("kafka", kafka.name());
       Topic topic = new Topic(kafka.appending, namespace.topic());
@@ -116,7 +122,7 @@ final class Pipelines {
               counters);
       appenders.add(appender);
 
-      parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender);
+      appending.add(parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender));
       kafka.voucher.serve(topic.name(), appender);
       readers
           .computeIfAbsent(new Source(namespace, kafka), unused -> new ArrayList<>())
@@ -126,7 +132,8 @@ final class Pipelines {
     RedisLink watching = parts.own(server.another());
     LogMonitor monitor =
         new LogMonitor(
-            redis.name(), watching, keys, () -> appenders.stream().mapToLong(Appender::lag).sum());
+            redis.name(), watching, keys, () -> appenders.stream().mapToLong(Appender::lag).sum(),
+() -> Stream.concat(appending.stream(), vouchers.stream()).map(Worker::trouble).filter(Objects::nonNull).findFirst());
     monitor.report(meters);
     parts.run(name("monitor", namespace, redis.name()), monitor);
     stores

@@ -40,7 +40,7 @@ final class Instance implements AutoCloseable {
   private static final Duration POLL_FOR_RECEIPT_AFTER = Duration.ofMillis(20);
 
   private static final Duration OWN_EVENT_PATIENCE = Duration.ofMinutes(1);
-  private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration RECHECK_INTERVAL = Duration.ofMillis(200);
   private static final Duration TIDY_INTERVAL = Duration.ofSeconds(30);
 
   final Namespace namespace;

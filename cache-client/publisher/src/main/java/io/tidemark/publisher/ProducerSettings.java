@@ -67,7 +67,6 @@ final class ProducerSettings {
     long millis = timeout.toMillis();
     Map<String, Object> settings = new HashMap<>();
     settings.put(LINGER_MS_CONFIG, 0);
-    settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
     // Kafka says what it is waiting for only when it gives up, which must be before we do.
     settings.put(MAX_BLOCK_MS_CONFIG, Math.min(millis / 4, 1_000));
     // Leaves time to try another broker after one that hangs.

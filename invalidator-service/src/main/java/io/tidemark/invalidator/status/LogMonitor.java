@@ -1,5 +1,7 @@
 package io.tidemark.invalidator.status;
 
+import java.util.function.Supplier;
+
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -49,6 +51,7 @@ public final class LogMonitor implements Job {
   private final RedisLink redis;
   private final LogKeys keys;
   private final LongSupplier lag;
+private final Supplier<Optional<String>> trouble;
   private final Roster roster = new Roster();
   final Listener listener;
 
@@ -60,8 +63,8 @@ public final class LogMonitor implements Job {
   private volatile @Nullable Memory memory;
   private volatile @Nullable String problem = "starting";
 
-  /** It connects {@code redis}, and keeps it connected. */
-  public LogMonitor(String name, RedisLink redis, LogKeys keys, LongSupplier lag) {
+  /** It connects {@code redis}, and keeps it connected. {@code trouble} is that of the jobs that write the log. */
+  public LogMonitor(String name, RedisLink redis, LogKeys keys, LongSupplier lag, Supplier<Optional<String>> trouble) { this.trouble = trouble;
     this.name = name;
     this.redis = redis;
     this.keys = keys;
@@ -79,9 +82,9 @@ public final class LogMonitor implements Job {
     // A look that is on time is as good as now. One that is overdue may be stuck.
     long overdue =
         Math.max(0, NANOSECONDS.toMillis(System.nanoTime() - last.at - INTERVAL.toNanos()));
-    return new LogStatus(
-        name,
-        problem,
+    // Our jobs' trouble matters only if no other replica is doing their work.
+String cause = problem == null && last.vouchedAge > LogStatus.MAX_AGE.toMillis() ? trouble.get().orElse(null) : problem;
+return new LogStatus(name, cause,
         last.vouchedAge + overdue,
         lag.getAsLong(),
         new TreeMap<>(propagation),

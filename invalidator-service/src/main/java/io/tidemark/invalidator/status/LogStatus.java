@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One namespace in one Redis. While Redis does not answer, ages go on rising and the rest is as it
  * was last seen.
  *
- * @param problem why it could not be looked at
+ * @param problem why it is behind, or could not be looked at
  * @param vouchedAgeMillis every event older than this is in the log
  * @param lagEvents how many records Kafka has that the log has not
  * @param propagationMillis the newest canary's time, by Kafka cluster

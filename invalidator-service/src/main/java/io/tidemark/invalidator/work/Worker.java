@@ -1,5 +1,7 @@
 package io.tidemark.invalidator.work;
 
+import org.jspecify.annotations.Nullable;
+
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.lifecycle.Managed;
 import io.tidemark.redis.Replies;
@@ -54,7 +56,13 @@ public final class Worker extends HealthCheck implements Managed {
     return check().isHealthy();
   }
 
-  private void run() {
+  /** The job and its last failure; null while it is healthy. */
+public @Nullable String trouble() {
+  Result now = check();
+  return now.isHealthy() ? null : name + ": " + now.getMessage();
+}
+
+private void run() {
     try {
       while (!stopping) {
         attempt();

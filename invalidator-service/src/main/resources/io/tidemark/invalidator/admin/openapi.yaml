@@ -231,7 +231,7 @@ components:
       required: [name, problem, vouchedAgeMillis, lagEvents, propagationMillis, purge, memory, instances, hotKeys, audits]
       properties:
         name: {type: string}
-        problem: {type: [string, 'null'], description: Why this Redis could not be looked at}
+        problem: {type: [string, 'null'], description: Why it is behind or could not be looked at}
         vouchedAgeMillis: {type: integer, description: Every event older than this is in the log}
         lagEvents: {type: integer, description: Records that Kafka has and the log has not}
         propagationMillis: {type: object, additionalProperties: {type: number}, description: The newest canary by Kafka cluster}

@@ -110,10 +110,7 @@ public final class Follower implements AutoCloseable {
         }
       }
     } catch (InterruptedException e) {
-      LOG.debug("Stopped following the log", e);
-    } finally {
-      unsubscribe();
-    }
+      LOG.debug("Stopped following the log", e); }
   }
 
   private void attempt() {
@@ -200,8 +197,8 @@ public final class Follower implements AutoCloseable {
     LockSupport.parkNanos(PAUSE.toNanos());
   }
 
-  @Override
-  public void close() {
+  /** The subscription ends with the link. */
+@Override public void close() {
     closed = true;
     thread.interrupt();
     try {
