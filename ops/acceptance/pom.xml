@@ -105,7 +105,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- These tests mostly wait, and each JVM has servers of its own. -->
-          <forkCount>3</forkCount>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>

@@ -139,6 +139,26 @@ class AnnotationsTest extends InMemory {
   }
 
   @Test
+  void norATagThatItsMethodGivesToOnlySomeValues() {
+    catalog.compute("plain", () -> "has no tags");
+    catalog.saveComputed("page", "put");
+    assertThat(catalog.compute("page", () -> taggedInside("loaded"))).isEqualTo("put");
+
+    catalog.invalidate("named inside");
+
+    assertThat(catalog.compute("page", () -> taggedInside("loaded"))).isEqualTo("loaded");
+  }
+
+  @Test
+  void callerWhoChangesAListChangesItForNobodyElse() {
+    var cache = app.cache("lists");
+    cache.get(1, () -> new ArrayList<>(List.of("a", "b"))).remove(0);
+
+    assertThat(cache.get(1).get()).isEqualTo(List.of("a", "b"));
+    assertThat(cache.get(2, () -> new Product(1, 7, "immutable"))).isSameAs(cache.get(2).get());
+  }
+
+  @Test
   void norOneThatIsInvalidatedWithIt() {
     catalog.saveAndInvalidate("page", "named inside");
 

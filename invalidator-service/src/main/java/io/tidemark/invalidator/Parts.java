@@ -40,5 +40,9 @@ record Parts(Environment environment, Meters meters) {
     return worker;
   }
 
-  Worker runChecked(String name, Job job) { Worker worker = run(name, job); environment.healthChecks().register(name, worker); return worker; }
+  Worker runChecked(String name, Job job) {
+    Worker worker = run(name, job);
+    environment.healthChecks().register(name, worker);
+    return worker;
+  }
 }

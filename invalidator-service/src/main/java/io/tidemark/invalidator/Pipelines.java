@@ -1,9 +1,5 @@
 package io.tidemark.invalidator;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-import io.tidemark.invalidator.work.Worker;
-
 import static io.tidemark.invalidator.Parts.name;
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +23,7 @@ import io.tidemark.invalidator.source.KafkaEventSource;
 import io.tidemark.invalidator.source.Topic;
 import io.tidemark.invalidator.status.LogMonitor;
 import io.tidemark.invalidator.status.Regions;
+import io.tidemark.invalidator.work.Worker;
 import io.tidemark.protocol.LogKeys;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.RedisLogReader;
@@ -35,6 +32,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Wires each namespace's topics to each Redis that holds it. Every log has consumers, connections
@@ -57,7 +56,7 @@ final class Pipelines {
   private final InvalidatorConfiguration configuration;
   private final Parts parts;
   private final List<Cluster> clusters;
-private final List<Worker> vouchers = new ArrayList<>();
+  private final List<Worker> vouchers = new ArrayList<>();
   private final Map<Source, List<LogProgress>> readers = new LinkedHashMap<>();
 
   Pipelines(InvalidatorConfiguration configuration, Parts parts) {
@@ -81,7 +80,8 @@ private final List<Worker> vouchers = new ArrayList<>();
       RedisLink link = parts.own(redis.newLink(COMMAND_TIMEOUT));
       configuration.namespacesOf(redis).forEach(namespace -> installLog(namespace, redis, link));
     }
-    clusters.forEach(cluster -> vouchers.add(parts.runChecked(name("vouch", cluster.name), cluster.voucher)));
+    clusters.forEach(
+        cluster -> vouchers.add(parts.runChecked(name("vouch", cluster.name), cluster.voucher)));
     stores.forEach(
         (namespace, all) ->
             regions.put(
@@ -111,7 +111,7 @@ private final List<Worker> vouchers = new ArrayList<>();
     LogSettings settings =
         new LogSettings(sources, configuration.sourceLag(), redis.buckets(), redis.maxLogBytes());
     List<Appender> appenders = new ArrayList<>();
-List<Worker> appending = new ArrayList<>();
+    List<Worker> appending = new ArrayList<>();
     for (Cluster kafka : clusters) {
       Counters counters = meters.with("kafka", kafka.name());
       Topic topic = new Topic(kafka.appending, namespace.topic());
@@ -122,7 +122,8 @@ List<Worker> appending = new ArrayList<>();
               counters);
       appenders.add(appender);
 
-      appending.add(parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender));
+      appending.add(
+          parts.runChecked(name("append", namespace, redis.name(), kafka.name()), appender));
       kafka.voucher.serve(topic.name(), appender);
       readers
           .computeIfAbsent(new Source(namespace, kafka), unused -> new ArrayList<>())
@@ -132,8 +133,15 @@ List<Worker> appending = new ArrayList<>();
     RedisLink watching = parts.own(server.another());
     LogMonitor monitor =
         new LogMonitor(
-            redis.name(), watching, keys, () -> appenders.stream().mapToLong(Appender::lag).sum(),
-() -> Stream.concat(appending.stream(), vouchers.stream()).map(Worker::trouble).filter(Objects::nonNull).findFirst());
+            redis.name(),
+            watching,
+            keys,
+            () -> appenders.stream().mapToLong(Appender::lag).sum(),
+            () ->
+                Stream.concat(appending.stream(), vouchers.stream())
+                    .map(Worker::trouble)
+                    .filter(Objects::nonNull)
+                    .findFirst());
     monitor.report(meters);
     parts.run(name("monitor", namespace, redis.name()), monitor);
     stores

@@ -144,8 +144,10 @@ final class Fill<K, V> {
       return DONE;
     }
     instance.checkOpen();
-    if (circular) {
-      return claim(open); // It runs on the turn of the load that it is nested in.
+    // A nested load runs on its outer load's turn. A transaction has its connection already, which
+    // those who have the turns may be waiting for.
+    if (circular || reader.context().transaction() != null) {
+      return claim(open);
     }
     boolean optional = Lists.filter(open, flight -> flight.refreshes == null).isEmpty();
     Permits.Permit turn = optional ? cache.shield.tryAdmit() : cache.shield.admit();

@@ -8,6 +8,7 @@ import io.tidemark.Publisher;
 import io.tidemark.Receipt;
 import io.tidemark.client.log.LogSync;
 import io.tidemark.protocol.Frame;
+import io.tidemark.protocol.ReservedTags;
 import io.tidemark.protocol.TargetId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +35,8 @@ final class InMemoryLog implements Publisher {
 
   @Override
   public synchronized CompletableFuture<Receipt> publish(Invalidation invalidation) {
-    List<TargetId> targets = invalidation.targets().stream().map(TargetId::of).toList();
+    List<TargetId> targets =
+        ReservedTags.withImplied(invalidation.targets().stream().map(TargetId::of).toList());
     seq++;
     requireNonNull(follower).hear(new Frame(seq, seq - 1, seq, 0, 0, targets, List.of(seq)));
     return CompletableFuture.completedFuture(new Receipt(namespace, 0, seq, seq));

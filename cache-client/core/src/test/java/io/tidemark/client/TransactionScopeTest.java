@@ -10,6 +10,21 @@ import org.junit.jupiter.api.Test;
 
 class TransactionScopeTest extends WithoutRedis {
   @Test
+  void transactionDoesNotWaitForATurnThatMayBeWaitingForItsConnection()
+      throws InterruptedException {
+    var cache = cache().maxConcurrentLoads(1).build();
+    Gate connection = new Gate();
+    var outside = call(() -> cache.get(1, counting(connection)));
+    connection.awaitArrival();
+
+    try (TransactionScope scope = tidemark.openTransactionScope()) {
+      assertThat(cache.get(2, counting())).isEqualTo(2);
+    }
+    connection.open();
+    assertThat(outside.result()).isEqualTo(1);
+  }
+
+  @Test
   void valueIsAsOldAsItsTransaction() {
     var cache = cache().build();
     try (var unused = tidemark.openTransactionScope()) {

@@ -10,6 +10,7 @@ import io.tidemark.client.Load;
 import io.tidemark.client.PendingPut;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.TransactionScope;
+import io.tidemark.protocol.ReservedTags;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -136,6 +137,7 @@ final class Entries {
               (text, load) -> {
                 taken.set(true);
                 limitAbsence(value, load);
+                allowForUnknownTags(offered, load);
                 transactions.markIfWritten(scope);
                 return offered;
               });
@@ -149,6 +151,7 @@ final class Entries {
 
   PendingPut<String, Stored> prepare(String key, Stored stored, Load write) {
     limitAbsence(stored.value, write);
+    allowForUnknownTags(stored, write);
     return integration.prepare(cache, key, stored, write);
   }
 
@@ -166,6 +169,13 @@ final class Entries {
   /** Makes the next read load the key, and so replace the entry. */
   private Runnable hide(String key) {
     return integration.obey(Invalidation.builder().key(cache.name(), key).build());
+  }
+
+  /** A method might have given this value any tag, so it lasts only until one is invalidated. */
+  private void allowForUnknownTags(Stored stored, Load load) {
+    if (stored.untagged && (stored.declared != null || owner.codec.isUsedByAMethod())) {
+      load.tag(ReservedTags.ANY);
+    }
   }
 
   private void limitAbsence(@Nullable Object value, Load load) {

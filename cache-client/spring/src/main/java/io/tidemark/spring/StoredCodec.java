@@ -40,6 +40,10 @@ final class StoredCodec implements ValueCodec<Stored> {
     declared.add(type);
   }
 
+  boolean isUsedByAMethod() {
+    return !declared.isEmpty();
+  }
+
   /** What to cache for a value that its maker keeps. Null if it needs copying, and cannot be. */
   @Nullable Stored detach(Stored made) {
     Object value = made.value;
@@ -57,13 +61,18 @@ final class StoredCodec implements ValueCodec<Stored> {
         // If the next cannot take it either, the client logs why.
       }
     }
-    return null;
+    // No cache that serialises could have held it, so no caller can be counting on a copy.
+    return copyOnRead == null && !hasEntities(made.declared, value) ? made : null;
   }
 
   private boolean needsCopies(ValueTypes.@Nullable Known type, Object value) {
     return copyOnRead != null
         ? copyOnRead
-        : (type != null && type.hasEntities()) || Entities.inValue(value);
+        : !Immutability.of(value) || (type != null && type.hasEntities());
+  }
+
+  private static boolean hasEntities(ValueTypes.@Nullable Known type, Object value) {
+    return (type != null && type.hasEntities()) || Entities.inValue(value);
   }
 
   @Override

@@ -82,7 +82,7 @@ public record TidemarkProperties(
    * @param localMaxSize Bounds L1 by the values' encoded size. Default: 32MB.
    * @param maxValueSize A value that encodes to more stays out of Redis. Default: 4MB.
    * @param copyOnRead Give each caller an object of its own, which it is free to change. Default:
-   *     true for values that hold JPA entities.
+   *     for every value that is not deeply immutable.
    * @param serveWhileBlind Keep serving until the TTL while invalidations cannot arrive.
    * @param maxConcurrentLoads How many of the cache's methods may run at once. Default: 128.
    * @param loadTimeout How long a cached method may run before it is interrupted. Default: 30s.

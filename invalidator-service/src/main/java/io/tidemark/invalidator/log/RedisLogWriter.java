@@ -8,6 +8,7 @@ import io.lettuce.core.RedisException;
 import io.tidemark.invalidator.source.Checkpoint;
 import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.LogKeys;
+import io.tidemark.protocol.ReservedTags;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Replies;
@@ -54,7 +55,13 @@ public final class RedisLogWriter implements LogWriter {
   @Override
   public Outcome append(Checkpoint expected, Batch batch, long vouch) {
     byte[] next = batch.checkpoint().encode();
-    return run(expected.encode(), next, batch.targets(), batch.events(), vouch, false);
+    return run(
+        expected.encode(),
+        next,
+        ReservedTags.withImplied(batch.targets()),
+        batch.events(),
+        vouch,
+        false);
   }
 
   @Override

@@ -15,6 +15,7 @@ import io.tidemark.invalidator.metrics.Meters;
 import io.tidemark.invalidator.source.Brokers;
 import io.tidemark.invalidator.source.EventSink;
 import io.tidemark.invalidator.work.Job;
+import io.tidemark.protocol.ReservedTags;
 import io.tidemark.protocol.TargetId;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -28,7 +29,6 @@ import java.util.concurrent.ThreadLocalRandom;
  * each of the region's logs hears of it. Both ends are in this process, so no clocks are compared.
  */
 public final class Canary implements Job {
-  private static final String TAG = "tidemark:canary:";
 
   /** One that takes longer is recorded with this time. */
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -37,7 +37,7 @@ public final class Canary implements Job {
   private final long tags;
 
   private final String prefix =
-      TAG + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ':';
+      ReservedTags.CANARY + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ':';
   private final String cluster;
   private final EventSink sink;
   private final Duration interval;
@@ -63,7 +63,9 @@ public final class Canary implements Job {
   public static boolean isCanary(DecodedEvent event) {
     return event.problems().isEmpty()
         && event.targets().stream()
-            .allMatch(target -> target instanceof Target.Tag tag && tag.name().startsWith(TAG));
+            .allMatch(
+                target ->
+                    target instanceof Target.Tag tag && tag.name().startsWith(ReservedTags.CANARY));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.tidemark.invalidator.status;
 
-import java.util.function.Supplier;
-
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -30,6 +28,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at one log every second, so that status and metrics never wait for Redis. */
@@ -51,7 +50,7 @@ public final class LogMonitor implements Job {
   private final RedisLink redis;
   private final LogKeys keys;
   private final LongSupplier lag;
-private final Supplier<Optional<String>> trouble;
+  private final Supplier<Optional<String>> trouble;
   private final Roster roster = new Roster();
   final Listener listener;
 
@@ -63,8 +62,17 @@ private final Supplier<Optional<String>> trouble;
   private volatile @Nullable Memory memory;
   private volatile @Nullable String problem = "starting";
 
-  /** It connects {@code redis}, and keeps it connected. {@code trouble} is that of the jobs that write the log. */
-  public LogMonitor(String name, RedisLink redis, LogKeys keys, LongSupplier lag, Supplier<Optional<String>> trouble) { this.trouble = trouble;
+  /**
+   * It connects {@code redis}, and keeps it connected. {@code trouble} is that of the jobs that
+   * write the log.
+   */
+  public LogMonitor(
+      String name,
+      RedisLink redis,
+      LogKeys keys,
+      LongSupplier lag,
+      Supplier<Optional<String>> trouble) {
+    this.trouble = trouble;
     this.name = name;
     this.redis = redis;
     this.keys = keys;
@@ -83,8 +91,13 @@ private final Supplier<Optional<String>> trouble;
     long overdue =
         Math.max(0, NANOSECONDS.toMillis(System.nanoTime() - last.at - INTERVAL.toNanos()));
     // Our jobs' trouble matters only if no other replica is doing their work.
-String cause = problem == null && last.vouchedAge > LogStatus.MAX_AGE.toMillis() ? trouble.get().orElse(null) : problem;
-return new LogStatus(name, cause,
+    String cause =
+        problem == null && last.vouchedAge > LogStatus.MAX_AGE.toMillis()
+            ? trouble.get().orElse(null)
+            : problem;
+    return new LogStatus(
+        name,
+        cause,
         last.vouchedAge + overdue,
         lag.getAsLong(),
         new TreeMap<>(propagation),

@@ -1,11 +1,10 @@
 package io.tidemark.invalidator.work;
 
-import org.jspecify.annotations.Nullable;
-
 import com.codahale.metrics.health.HealthCheck;
 import io.dropwizard.lifecycle.Managed;
 import io.tidemark.redis.Replies;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,12 +56,12 @@ public final class Worker extends HealthCheck implements Managed {
   }
 
   /** The job and its last failure; null while it is healthy. */
-public @Nullable String trouble() {
-  Result now = check();
-  return now.isHealthy() ? null : name + ": " + now.getMessage();
-}
+  public @Nullable String trouble() {
+    Result now = check();
+    return now.isHealthy() ? null : name + ": " + now.getMessage();
+  }
 
-private void run() {
+  private void run() {
     try {
       while (!stopping) {
         attempt();

@@ -2,6 +2,7 @@ package io.tidemark.client.log;
 
 import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.Head;
+import io.tidemark.protocol.ReservedTags;
 import io.tidemark.protocol.TargetId;
 import java.util.HashMap;
 import java.util.List;
@@ -176,7 +177,8 @@ public final class AppliedLog {
    *
    * @return what to run once the log has the event
    */
-  public synchronized Runnable anticipate(List<TargetId> targets, long now) {
+  public synchronized Runnable anticipate(List<TargetId> named, long now) {
+    List<TargetId> targets = ReservedTags.withImplied(named);
     own.add(targets, now);
     watches.showPublished(targets);
     View old = view;

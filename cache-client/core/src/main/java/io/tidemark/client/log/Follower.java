@@ -110,7 +110,8 @@ public final class Follower implements AutoCloseable {
         }
       }
     } catch (InterruptedException e) {
-      LOG.debug("Stopped following the log", e); }
+      LOG.debug("Stopped following the log", e);
+    }
   }
 
   private void attempt() {
@@ -198,7 +199,8 @@ public final class Follower implements AutoCloseable {
   }
 
   /** The subscription ends with the link. */
-@Override public void close() {
+  @Override
+  public void close() {
     closed = true;
     thread.interrupt();
     try {

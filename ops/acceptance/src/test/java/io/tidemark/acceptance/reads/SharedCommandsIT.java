@@ -1,18 +1,18 @@
 package io.tidemark.acceptance.reads;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import io.tidemark.acceptance.Fixture;
-import io.tidemark.stack.Hold;
-import io.tidemark.stack.RedisNode;
-import io.tidemark.acceptance.Region;
-import io.tidemark.client.TaggedCache;
-import org.junit.jupiter.api.Test;
-import io.tidemark.client.Tidemark;
-import io.tidemark.stack.Topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.acceptance.Fixture;
+import io.tidemark.acceptance.Region;
+import io.tidemark.client.TaggedCache;
+import io.tidemark.client.Tidemark;
+import io.tidemark.stack.Hold;
+import io.tidemark.stack.RedisNode;
+import io.tidemark.stack.Topology;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
 
 /** Callers who come while Redis is busy share commands, and each still gets its own answer. */
 class SharedCommandsIT extends Fixture {
@@ -26,7 +26,7 @@ class SharedCommandsIT extends Fixture {
     TaggedCache<Integer, Integer> cache = cache(instance(region));
     long before = redis.info("cmdstat_mget");
 
-    Hold reply = own(region.redis.faults().holdReplyTo(name));
+    Hold reply = own(region.redis.faults().holdReplyTo("MGET"));
     var reads = keys(100).stream().map(cache::getIfPresentAsync).toList();
     reply.awaitHeld();
     reply.release();
@@ -43,11 +43,18 @@ class SharedCommandsIT extends Fixture {
     Hold stores = own(region.redis.faults().holdReplyTo("i:t:" + tag));
     CountDownLatch leased = new CountDownLatch(100);
     CompletableFuture<Integer> source = new CompletableFuture<>();
-    var reads = keys(100).stream().map(key -> cache.getAsync(key, (id, load) -> {
-      load.tag(tag + id % 2);
-      leased.countDown();
-      return source.thenApply(unused -> id);
-    })).toList();
+    var reads =
+        keys(100).stream()
+            .map(
+                key ->
+                    cache.getAsync(
+                        key,
+                        (id, load) -> {
+                          load.tag(tag + id % 2);
+                          leased.countDown();
+                          return source.thenApply(unused -> id);
+                        }))
+            .toList();
     await().until(() -> leased.getCount() == 0);
     source.complete(0);
     keys(100).forEach(key -> assertThat(reads.get(key).join()).isEqualTo(key));
@@ -59,7 +66,8 @@ class SharedCommandsIT extends Fixture {
     applied(region.publisher.invalidateTags(tag + 0), instance);
     region.awaitPurge();
     TaggedCache<Integer, Integer> other = cache(instance(region));
-    keys(100).forEach(key -> assertThat(other.getIfPresent(key)).isEqualTo(key % 2 == 0 ? null : key));
+    keys(100)
+        .forEach(key -> assertThat(other.getIfPresent(key)).isEqualTo(key % 2 == 0 ? null : key));
     assertThat(region.entriesOf(name)).hasSize(50);
   }
 }

@@ -23,9 +23,9 @@ final class Throughput {
 
   static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) {
     // Twice, since each undoes compiled code that it shares with the others, such as Netty's.
-    entrants.forEach(entrant -> warmUp(entrant, effort.pick(20, 14)));
+    entrants.forEach(entrant -> warmUp(entrant, 14));
     for (Entrant entrant : entrants) {
-      boolean settled = warmUp(entrant, effort.pick(20, 14));
+      boolean settled = warmUp(entrant, 10);
       progress.accept(
           entrant.subject + (settled ? ": warm" : ": warm-up ended while still compiling"));
     }
