@@ -73,7 +73,7 @@ class RegionsIT {
   /** Returns once these instances have applied every event that {@code writer} has published. */
   static void catchUp(App writer, App... readers) {
     // Events can go to any partition, and the writer has had its earlier ones back.
-    Receipt receipt = writer.bean(InvalidationPublisher.class).invalidateTags("unused").join();
+    Receipt receipt = writer.bean(InvalidationPublisher.class).invalidateKey("unused", 0).join();
     Stream.of(readers)
         .forEach(app -> app.bean(Tidemark.class).await(receipt, Duration.ofSeconds(20)));
   }

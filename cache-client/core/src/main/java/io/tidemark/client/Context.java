@@ -10,12 +10,14 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
     final Snapshot snapshot;
     private final @Nullable Transaction outer;
     volatile boolean written;
+    volatile boolean holdsConnection;
 
     Transaction(Snapshot snapshot, @Nullable Transaction outer) {
       // An inner scope may be part of the outer one's transaction, and so have its snapshot.
       this.snapshot = outer == null ? snapshot : outer.snapshot;
       this.outer = outer;
       this.written = outer != null && outer.written;
+      this.holdsConnection = outer != null && outer.holdsConnection;
     }
 
     boolean isWithin(Transaction other) {
@@ -28,6 +30,10 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
         outer.markWritten();
       }
     }
+  }
+
+  boolean holdsConnection() {
+    return transaction != null && transaction.holdsConnection;
   }
 
   /** Whether the source may now show this thread data that nobody else can see. */

@@ -146,7 +146,7 @@ final class Fill<K, V> {
     instance.checkOpen();
     // A nested load runs on its outer load's turn. A transaction has its connection already, which
     // those who have the turns may be waiting for.
-    if (circular || reader.context().transaction() != null) {
+    if (circular || reader.context().holdsConnection()) {
       return claim(open);
     }
     boolean optional = Lists.filter(open, flight -> flight.refreshes == null).isEmpty();

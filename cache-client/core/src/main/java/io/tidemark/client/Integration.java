@@ -1,5 +1,6 @@
 package io.tidemark.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -62,6 +63,13 @@ public final class Integration {
 
   public Duration absentTtl(TaggedCache<?, ?> cache) {
     return stateOf(cache).settings.absentTtl();
+  }
+
+  /**
+   * The scope that this thread has just opened has a database connection, so needs no turn to load.
+   */
+  public void markConnected() {
+    requireNonNull(instance.context().transaction()).holdsConnection = true;
   }
 
   /** About how many entries L1 holds. */

@@ -18,6 +18,7 @@ class TransactionScopeTest extends WithoutRedis {
     connection.awaitArrival();
 
     try (TransactionScope scope = tidemark.openTransactionScope()) {
+      new Integration(tidemark).markConnected();
       assertThat(cache.get(2, counting())).isEqualTo(2);
     }
     connection.open();

@@ -175,6 +175,7 @@ final class Entries {
   private void allowForUnknownTags(Stored stored, Load load) {
     if (stored.untagged && (stored.declared != null || owner.codec.isUsedByAMethod())) {
       load.tag(ReservedTags.ANY);
+      stored.diesWithAnyTag = true;
     }
   }
 

@@ -48,7 +48,7 @@ final class Immutability {
     if (value == null
         || value instanceof Enum
         || VALUES.contains(value.getClass())
-        || value.getClass().getPackageName().equals("java.time")) {
+        || value.getClass().getName().startsWith("java.time.")) {
       return true;
     }
     if (depth == MAX_DEPTH || value.getClass().isArray()) {

@@ -39,6 +39,9 @@ final class Reader {
     if (stored.value == null ? primitive : !wanted.isInstance(stored.value)) {
       return false;
     }
+    if (stored.untagged && type != null && !stored.diesWithAnyTag) {
+      return false; // Its writer has no such method, and took no care of our tags.
+    }
     return !stored.untagged
         || (!dependent && (seen || (!nested && stored.logVersion == integration.logVersion())));
   }

@@ -14,6 +14,9 @@ final class Stored {
   /** Whether it was put by a writer who named no tags. See {@link Reader}. */
   final transient boolean untagged;
 
+  /** Whether it carries the tag that is invalidated with every other. */
+  transient volatile boolean diesWithAnyTag;
+
   /** Set if callers get copies, and then none of them has {@link #value}. */
   final transient @Nullable Frozen frozen;
 

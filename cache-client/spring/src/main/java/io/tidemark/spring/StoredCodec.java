@@ -24,6 +24,11 @@ import org.springframework.util.ClassUtils;
 final class StoredCodec implements ValueCodec<Stored> {
   private static final int HEADER = 1 + Long.BYTES;
 
+  /**
+   * The first byte of an untagged value that {@linkplain Stored#diesWithAnyTag dies with any tag}.
+   */
+  private static final byte GUARDED = 2;
+
   private final ValueTypes types;
   private final Set<ValueTypes.Known> declared = new CopyOnWriteArraySet<>();
   private final @Nullable Boolean copyOnRead;
@@ -47,7 +52,7 @@ final class StoredCodec implements ValueCodec<Stored> {
   /** What to cache for a value that its maker keeps. Null if it needs copying, and cannot be. */
   @Nullable Stored detach(Stored made) {
     Object value = made.value;
-    if (value == null || !needsCopies(made.declared, value)) {
+    if (value == null || !needsCopies(value)) {
       return made;
     }
     List<ValueCodec<Object>> codecs = new ArrayList<>();
@@ -61,23 +66,16 @@ final class StoredCodec implements ValueCodec<Stored> {
         // If the next cannot take it either, the client logs why.
       }
     }
-    // No cache that serialises could have held it, so no caller can be counting on a copy.
-    return copyOnRead == null && !hasEntities(made.declared, value) ? made : null;
+    return null;
   }
 
-  private boolean needsCopies(ValueTypes.@Nullable Known type, Object value) {
-    return copyOnRead != null
-        ? copyOnRead
-        : !Immutability.of(value) || (type != null && type.hasEntities());
-  }
-
-  private static boolean hasEntities(ValueTypes.@Nullable Known type, Object value) {
-    return (type != null && type.hasEntities()) || Entities.inValue(value);
+  private boolean needsCopies(Object value) {
+    return copyOnRead != null ? copyOnRead : !Immutability.of(value);
   }
 
   @Override
   public byte[] encode(Stored stored) throws IOException {
-    byte untagged = (byte) (stored.untagged ? 1 : 0);
+    byte untagged = (byte) (stored.untagged ? (stored.diesWithAnyTag ? GUARDED : 1) : 0);
     Object value = stored.value;
     if (value == null) {
       return new byte[] {untagged};
@@ -117,6 +115,12 @@ final class StoredCodec implements ValueCodec<Stored> {
 
   @Override
   public Stored decode(byte[] bytes) throws IOException {
+    Stored stored = decodeValue(bytes);
+    stored.diesWithAnyTag = bytes[0] == GUARDED;
+    return stored;
+  }
+
+  private Stored decodeValue(byte[] bytes) throws IOException {
     boolean untagged = bytes[0] != 0;
     if (bytes.length == 1) {
       return new Stored(null, null, untagged);
@@ -128,7 +132,7 @@ final class StoredCodec implements ValueCodec<Stored> {
     byte[] body = Arrays.copyOfRange(bytes, HEADER, bytes.length);
     Object value = type.codec().decode(body);
     return new Stored(
-        value, type, untagged, needsCopies(type, value) ? new Frozen(type.codec(), body) : null);
+        value, type, untagged, needsCopies(value) ? new Frozen(type.codec(), body) : null);
   }
 
   @Override

@@ -80,6 +80,9 @@ final class Transactions implements TransactionExecutionListener {
     Moment began = dataAge();
     TransactionScope scope =
         integration.openTransactionScope(began != null ? began : integration.now());
+    if (TransactionSynchronizationManager.isActualTransactionActive()) {
+      integration.markConnected();
+    }
     if (hasEvicted()) {
       scope.markWritten();
     }

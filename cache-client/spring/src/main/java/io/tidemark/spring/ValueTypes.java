@@ -21,7 +21,7 @@ import org.springframework.core.ResolvableType;
  */
 final class ValueTypes {
   /** A type and its encoding. The id covers its name and the shape of its fields. */
-  record Known(long id, Class<?> raw, boolean hasEntities, ValueCodec<Object> codec) {}
+  record Known(long id, Class<?> raw, ValueCodec<Object> codec) {}
 
   private static final int MAX_GENERIC_DEPTH = 8;
   private static final List<Class<?>> CONTAINERS = List.of(List.class, Set.class, Map.class);
@@ -74,7 +74,7 @@ final class ValueTypes {
   private Known learn(String name, ResolvableType type) {
     ValueCodec<Object> codec = codecFor(type);
     long id = ByteBuffer.wrap(CacheKeys.sha256(name + '\n' + codec.format())).getLong();
-    Known known = new Known(id, type.toClass(), Entities.inType(type), codec);
+    Known known = new Known(id, type.toClass(), codec);
     byId.put(id, known);
     return known;
   }

@@ -119,6 +119,7 @@ public final class Leases {
     private final Set<TargetId> held = ConcurrentHashMap.newKeySet(2);
 
     private final Map<TargetId, CompletableFuture<Boolean>> listening = new ConcurrentHashMap<>(2);
+    private volatile CompletableFuture<Void> acquiring = CompletableFuture.allOf();
     private boolean young = true;
 
     private Lease() {}
@@ -139,7 +140,9 @@ public final class Leases {
         listening.put(
             cell.key(), wakeUps.computeIfAbsent(cell.key(), key -> new CompletableFuture<>()));
       }
-      return claims.send(wanted);
+      CompletableFuture<Void> reply = claims.send(wanted);
+      acquiring = reply;
+      return reply;
     }
 
     /**
@@ -176,7 +179,8 @@ public final class Leases {
       open.remove(this);
       // Anyone else here who listens for these keys looks again, and listens anew.
       listening.keySet().forEach(Leases.this::wake);
-      return release(held);
+      // A claim may still be queued, and a release that overtook it would leave a lease behind.
+      return acquiring.thenCompose(answered -> release(held));
     }
 
     /** Most loads are over before their second round, and are never renewed. */

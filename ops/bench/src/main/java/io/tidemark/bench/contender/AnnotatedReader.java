@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.spring.CurrentLoad;
 import io.tidemark.spring.TidemarkAutoConfiguration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.caffeine.CaffeineCacheManager;
@@ -46,6 +48,17 @@ public final class AnnotatedReader implements Reader, Writer {
         CurrentLoad.get().tag(row.tags());
       }
       return row.value();
+    }
+
+    /** A list that a caller could change, so that each gets a copy. */
+    @Cacheable("lists")
+    public List<String> list(String key) {
+      return new ArrayList<>(List.of(source.read(key).value()));
+    }
+
+    @CachePut(CACHE)
+    public String save(String key) {
+      return source.read(key).value();
     }
 
     @CacheEvict(CACHE)
@@ -120,6 +133,10 @@ public final class AnnotatedReader implements Reader, Writer {
             SpringReader.manager(
                 context.getBean(LettuceConnectionFactory.class), spec, /* locking= */ false));
     return new AnnotatedReader(context, source, Plain.class);
+  }
+
+  public Products products() {
+    return products;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tidemark.bench.scenario;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.bench.contender.AnnotatedReader;
 import io.tidemark.bench.contender.CacheSpec;
 import io.tidemark.bench.contender.Reader;
@@ -54,9 +55,17 @@ public record Interfaces(Effort effort) implements Scenario {
               new Servers.Region("standalone", servers.tidemarkRedis(), servers.invalidator()),
               cluster)) {
         progress.accept(region.name());
-        annotations(
-                owned.add(
-                    AnnotatedReader.tidemark(region.redis(), servers.kafka(), spec, new Catalog())))
+        AnnotatedReader bean =
+            owned.add(
+                AnnotatedReader.tidemark(region.redis(), servers.kafka(), spec, new Catalog()));
+        results.add(
+            new Result(
+                "@Cacheable from L1, copied, " + region.name(),
+                "µs",
+                time(() -> bean.products().list("1")),
+                "shared",
+                time(() -> bean.get("1"))));
+        annotations(bean)
             .forEach(
                 (call, micros) ->
                     results.add(
@@ -91,6 +100,7 @@ public record Interfaces(Effort effort) implements Scenario {
         "@Cacheable from Redis", time(() -> bean.get(keys.get(next.getAndIncrement() % KEYS))));
     micros.put("@Cacheable miss", time(() -> bean.get("" + next.getAndIncrement())));
     micros.put("@CacheEvict", time(() -> bean.invalidate("" + next.getAndIncrement()).join()));
+    micros.put("@CachePut", time(() -> bean.products().save("" + next.getAndIncrement())));
     return micros;
   }
 
@@ -109,9 +119,7 @@ public record Interfaces(Effort effort) implements Scenario {
         new Result("GET explain" + where, "µs", explain, "GET /ping", ping),
         new Result(
             "POST invalidations, until applied" + where, "µs", invalidate, "GET /ping", ping),
-        bySize(
-            "GET keys of a tag of 10,000" + where,
-            tag -> check(server.get(API + "/keys?tag=" + tag))),
+        bySize("GET keys of a tag of 10,000" + where, tag -> listKeys(server, tag)),
         bySize(
             "dry run of a tag of 10,000" + where,
             tag ->
@@ -136,6 +144,13 @@ public record Interfaces(Effort effort) implements Scenario {
     double large = time(() -> call.accept("large"));
     return new Result(name, "µs", large, "a tag of 1,000", usual)
         .target("at most 10 times as long", large <= 10 * usual);
+  }
+
+  private static void listKeys(InvalidatorProcess server, String tag) {
+    for (String after = ""; after != null; ) {
+      JsonNode next = server.getJson(API + "/keys?limit=500&tag=" + tag + after).required("next");
+      after = next.isNull() ? null : "&after=" + next.asText();
+    }
   }
 
   private static double command(InvalidatorProcess server, String... arguments) {
