@@ -23,13 +23,17 @@ class LeaseHolderIT extends Fixture {
   public static final class Holder {
     private Holder() {}
 
-    public static void main(String[] arguments) throws IOException { Tidemark tidemark = Tidemark.builder()
-          .redis(arguments[0])
-          .namespace(arguments[1])
-          .redisTimeout(PATIENCE).build();
-// On a busy machine, build returns before it has connected, and a load would take no lease.
-await().atMost(PATIENCE).until(() -> !tidemark.health().blind());
-tidemark.cache(arguments[2], Integer.class, Integer.class)
+    public static void main(String[] arguments) throws IOException {
+      Tidemark tidemark =
+          Tidemark.builder()
+              .redis(arguments[0])
+              .namespace(arguments[1])
+              .redisTimeout(PATIENCE)
+              .build();
+      // On a busy machine, build returns before it has connected, and a load would take no lease.
+      await().atMost(PATIENCE).until(() -> !tidemark.health().blind());
+      tidemark
+          .cache(arguments[2], Integer.class, Integer.class)
           .build()
           .get(1, (key, load) -> System.in.read());
     }
