@@ -19,7 +19,8 @@ public final class ReadService implements AutoCloseable {
   private final TaggedCache<Long, Product> products;
   private final TaggedCache<Long, Listing> listings;
 
-  public ReadService(Catalog catalog, Tidemark.Builder region) {
+  /** {@code audited} is the share of product pages that are checked against the database. */
+  public ReadService(Catalog catalog, Tidemark.Builder region, double audited) {
     this.catalog = catalog;
     tidemark = region.build();
     products =
@@ -27,7 +28,7 @@ public final class ReadService implements AutoCloseable {
             .cache("products", Long.class, Product.class)
             .ttl(Duration.ofHours(1))
             .localMaxEntries(10_000)
-            .audit(0.001)
+            .audit(audited)
             .build();
     listings =
         tidemark.cache("listings", Long.class, Listing.class).ttl(Duration.ofHours(1)).build();

@@ -19,7 +19,7 @@ public final class BusyStack {
     StackCommand.run(
         arguments,
         stack -> {
-          Shop shop = new Shop(stack, database.pool);
+          Shop shop = new Shop(stack, database.pool, Traffic.AUDITED);
           Traffic.start(shop.readers.stream().map(Shop.Reader::service).toList(), shop.writer);
           System.out.println("  The shop is under traffic, with the caches products and listings");
         },

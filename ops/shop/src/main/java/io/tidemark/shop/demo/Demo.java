@@ -47,7 +47,8 @@ public final class Demo {
                 RedisOptions.defaults(),
                 step -> System.out.println("  " + step),
                 database.outboxSection());
-        Shop shop = new Shop(stack, database.pool)) {
+        // With no audit, since the scenes count the reads that reach the database.
+        Shop shop = new Shop(stack, database.pool, 0)) {
       PriceChange.play(shop);
       Sale.play(shop, stack);
       Crash.play(shop);

@@ -27,7 +27,7 @@ final class Shop implements AutoCloseable {
 
   record Reader(String name, LocalStack.Region region, ReadService service) {}
 
-  Shop(LocalStack stack, DataSource database) {
+  Shop(LocalStack stack, DataSource database, double audited) {
     catalog = new Catalog(database);
     writer = new WriteService(catalog, stack.kafka().bootstrap(), stack.namespace());
     for (LocalStack.Region region : stack.regions()) {
@@ -38,7 +38,8 @@ final class Shop implements AutoCloseable {
                 Tidemark.builder()
                     .redis(region.redis().uri())
                     .namespace(stack.namespace())
-                    .instanceName(region.name() + "-" + i));
+                    .instanceName(region.name() + "-" + i),
+                audited);
         readers.add(new Reader(region.name() + "-" + i, region, service));
       }
     }

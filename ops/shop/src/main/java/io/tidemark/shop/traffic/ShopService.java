@@ -34,7 +34,8 @@ public final class ShopService {
             Tidemark.builder()
                 .redis(setting("TIDEMARK_REDIS"))
                 .namespace(NAMESPACE)
-                .metrics(meters));
+                .metrics(meters),
+            Traffic.AUDITED);
     Traffic.start(List.of(reader), new WriteService(catalog, setting("TIDEMARK_KAFKA"), NAMESPACE));
 
     HttpServer server =

@@ -18,6 +18,9 @@ import org.slf4j.LoggerFactory;
 
 /** A thousand page views a second on each reader, a few price changes, and now and then a sale. */
 public final class Traffic {
+  /** The share of product pages that the shop audits. */
+  public static final double AUDITED = 0.001;
+
   private static final Logger LOG = LoggerFactory.getLogger(Traffic.class);
   private static final int POPULAR_PRODUCTS = 2000;
   private static final long CATEGORY = 7;
