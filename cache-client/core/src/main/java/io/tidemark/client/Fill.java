@@ -113,10 +113,27 @@ final class Fill<K, V> {
       end(null);
       return;
     }
-    var unused =
-        (route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
-            .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor())
-            .whenComplete((done, failure) -> end(failure));
+    var unused = begin(open).whenComplete((done, failure) -> end(failure));
+  }
+
+  private CompletableFuture<Void> begin(List<Flight<K, V>> open) {
+    if (expectsToLoad(open)) {
+      // Only on a free turn, since a value that Redis has must not queue for one.
+      permit = cache.shield.tryAdmit();
+      if (permit != null) {
+        return acquire(open, cells(open));
+      }
+    }
+    return (route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
+        .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor());
+  }
+
+  private boolean expectsToLoad(List<Flight<K, V>> open) {
+    return cache.coldSpell.isOn()
+        && open.size() == 1
+        && route == Route.USUAL
+        && reader.loader() != null
+        && !circular;
   }
 
   /** Lands every flight that is left, and lets go of everything. Any thread may call it. */
@@ -164,9 +181,10 @@ final class Fill<K, V> {
 
   private CompletableFuture<Void> claim(List<Flight<K, V>> open) {
     List<Cell> cells = Lists.filter(cells(open), Cell::isStorable);
-    if (cells.isEmpty()) {
-      return proceed(open);
-    }
+    return cells.isEmpty() ? proceed(open) : acquire(open, cells);
+  }
+
+  private CompletableFuture<Void> acquire(List<Flight<K, V>> open, List<Cell> cells) {
     return lease().acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
   }
 
@@ -211,6 +229,11 @@ final class Fill<K, V> {
     Long replacing = null;
     for (Flight<K, V> flight : ours) {
       keys.add(flight.key);
+      if (flight.cell.isLeasedHere()) {
+        cache.coldSpell.missed();
+      } else {
+        cache.coldSpell.end();
+      }
       if (flight.refreshes != null) {
         long expiry = flight.refreshes.expiresAt;
         replacing = replacing == null || expiry - replacing > 0 ? expiry : replacing;

@@ -103,7 +103,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     return publish(Invalidation.builder().cache(cache).build());
   }
 
-  /** Publishes one event, with a random id and this publisher's source unless it has its own. */
+  /** Publishes one event, with a new id and this publisher's source unless it has its own. */
   @Override
   public CompletableFuture<Receipt> publish(Invalidation invalidation) {
 

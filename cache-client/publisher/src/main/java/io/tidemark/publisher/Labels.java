@@ -20,15 +20,18 @@ record Labels(@Nullable String source) {
   Invalidation applyTo(Invalidation invalidation) {
     Invalidation event = requireNonNull(invalidation, "invalidation is null");
     if (event.id() == null) {
-      event = event.withId(randomId());
+      event = event.withId(newId());
     }
     return event.source() == null && source != null ? event.withSource(source) : event;
   }
 
-  /** A version 4 UUID. Ids only label events, so they need no {@code SecureRandom}. */
-  private static String randomId() {
+  /**
+   * A version 7 UUID, which starts with the time, so that the ledger's index grows at one end. Ids
+   * only label events, so they need no {@code SecureRandom}.
+   */
+  private static String newId() {
     ThreadLocalRandom random = ThreadLocalRandom.current();
-    long high = (random.nextLong() & ~0xF000L) | 0x4000L;
+    long high = System.currentTimeMillis() << 16 | 0x7000 | random.nextInt(0x1000);
     long low = (random.nextLong() >>> 2) | Long.MIN_VALUE;
     return new UUID(high, low).toString();
   }

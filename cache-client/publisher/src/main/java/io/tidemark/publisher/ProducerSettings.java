@@ -1,5 +1,7 @@
 package io.tidemark.publisher;
 
+import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.BUFFER_MEMORY_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.ACKS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG;
@@ -24,7 +26,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class ProducerSettings {
   private static final long KAFKA_DELIVERY_TIMEOUT_MILLIS = 120_000;
 
-  private ProducerSettings() {}
+  private static final int BATCH_BYTES = 128 << 10;
+
+ private ProducerSettings() {}
 
   /** Refuses a property that would let an event be lost, naming it. */
   static void check(String name, Object value) {
@@ -67,6 +71,10 @@ final class ProducerSettings {
     long millis = timeout.toMillis();
     Map<String, Object> settings = new HashMap<>();
     settings.put(LINGER_MS_CONFIG, 0);
+    if (!given.containsKey(BUFFER_MEMORY_CONFIG)) {
+      // The broker's cost is mostly per request. A buffer that the user has sized may be too small.
+      settings.put(BATCH_SIZE_CONFIG, BATCH_BYTES);
+    }
     // Kafka says what it is waiting for only when it gives up, which must be before we do.
     settings.put(MAX_BLOCK_MS_CONFIG, Math.min(millis / 4, 1_000));
     // Leaves time to try another broker after one that hangs.

@@ -55,7 +55,7 @@ class InvalidationPublisherTest {
         kafka.history().stream().map(record -> EventCodec.decode(record.value())).toList();
     assertThat(sent).extracting(DecodedEvent::source).containsExactly("writer", "writer", "relay");
     assertThat(sent).extracting(DecodedEvent::id).doesNotHaveDuplicates().endsWith("7");
-    assertThat(UUID.fromString(sent.get(0).id()).version()).isEqualTo(4);
+    assertThat(UUID.fromString(sent.get(0).id()).version()).isEqualTo(7);
   }
 
   @Test

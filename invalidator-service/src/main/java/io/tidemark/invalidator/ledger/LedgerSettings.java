@@ -14,9 +14,10 @@ public final class LedgerSettings extends DatabaseSettings {
 
   /**
    * With "async", an interrupt at shutdown does not close the file under H2. And by default it
-   * would keep every page replaced in the last 45 seconds, which under load is gigabytes.
+   * would keep every page replaced in the last 45 seconds, which under load is gigabytes. Its own
+   * tidying costs more than the inserts and never keeps up, so {@link Compaction} takes its place.
    */
-  private static final String DEFAULT_URL = "jdbc:h2:async:./" + FILE + ";RETENTION_TIME=1000";
+  private static final String DEFAULT_URL = "jdbc:h2:async:./" + FILE + ";RETENTION_TIME=1000;AUTO_COMPACT_FILL_RATE=0";
 
   @JsonProperty private boolean enabled = true;
 

@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies one topic into the ledger, each record exactly once. */
 public final class Recorder extends DatabaseJob {
   private static final long BATCH_BYTES = 2 << 20;
-  private static final long FAR_BEHIND = 1000;
-
-  /** Unless it is behind, it lets records gather: a transaction for each would cost far more. */
-  private static final Duration REST = Duration.ofMillis(200);
+  
 
   /** How often an idle one looks for new partitions, or a new topic. */
   private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
@@ -33,7 +30,8 @@ public final class Recorder extends DatabaseJob {
   private final TopicReader reader;
   private final Topics topics;
   private final Supplier<Rows> newRows;
-  private int number;
+  private final Pace pace;
+ private int number;
   private long lookedAt;
 
   /** What the database had when we last looked; null if we must look again. */
@@ -44,7 +42,7 @@ public final class Recorder extends DatabaseJob {
     this.topic = topic;
     this.reader = new TopicReader(topic);
     this.topics = topics;
-    this.newRows = newRows;
+    this.newRows = newRows; this.pace = new Pace(!database.isPostgres());
   }
 
   @Override
@@ -83,9 +81,8 @@ public final class Recorder extends DatabaseJob {
     if (goOn && end.positions().size() <= to.positions().size()) {
       stored = to;
     }
-    if (to.recordsBefore(end) < FAR_BEHIND) {
-      Thread.sleep(REST.toMillis());
-    }
+    Pace.Batch batch = new Pace.Batch(from, to, System.nanoTime() - lookedAt);
+    Thread.sleep(pace.restAfter(batch, end, lookedAt).toMillis());
   }
 
   private Checkpoint resume(Handle sql) {

@@ -58,6 +58,7 @@ if not buckets or now - times.buckets > SETTING_LAPSES then
   buckets, times.buckets, voided = my_buckets, now, digits(seq)
 end
 
+local vouches_anew = vouch > (times.vouched[source] or 0)
 times.vouched[source] = math.max(times.vouched[source] or 0, vouch)
 local slowest, lapsed = math.huge, {}
 for name, at in pairs(times.wanted) do
@@ -84,7 +85,7 @@ for i = FIRST_CACHE, #ARGV do
   caches = caches + redis.call('HSET', head, ARGV[i], voided)
 end
 
-if bytes > max_bytes or vouch > 0 then
+if bytes > max_bytes or vouches_anew then
   local needed_from = purged - KEPT_BEHIND_PURGE
   local budget = 256 * 1024 -- what is left over goes with the next append
   while budget > 0 do

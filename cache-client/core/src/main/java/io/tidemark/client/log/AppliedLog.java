@@ -49,7 +49,8 @@ public final class AppliedLog {
   }
 
   private final NewestTable newest = new NewestTable();
-  private final OwnInvalidations own = new OwnInvalidations();
+  private final Suspects suspects = new Suspects();
+ private final OwnInvalidations own = new OwnInvalidations();
   private final Promises promises = new Promises();
   private final Receipts receipts = new Receipts(this::sourceLag, promises);
   private final Watches watches = new Watches();
@@ -109,7 +110,8 @@ public final class AppliedLog {
 
   /** Whether no invalidation applied here touches {@code value}. Allocates nothing. */
   public boolean spares(Stamped value) {
-    return value.checkedVersion == view.version || recheck(value);
+    long checked = value.checkedVersion;
+    return checked == view.version || !suspects.include(value.hashes, checked) || recheck(value);
   }
 
   /** {@link #spares}, which also brings the value's stamp up to date. */
@@ -182,9 +184,8 @@ public final class AppliedLog {
     own.add(targets, now);
     watches.showPublished(targets);
     View old = view;
-    view =
-        new View(
-            old.version + 1,
+ suspects.addEverything(old.version + 1);
+ view = new View( old.version + 1,
             old.position,
             old.vouched,
             old.horizon,
@@ -246,6 +247,7 @@ public final class AppliedLog {
         caches.put(target, frame.seq());
       } else {
         newest.record(target.hash(), frame.seq());
+ suspects.add(target.hash(), view.version + 1);
         recorded++;
         named = true;
       }
@@ -266,10 +268,13 @@ public final class AppliedLog {
   private void publish(
       boolean named, long seq, long sourceLag, long vouched, long horizon, Caches caches) {
     View old = view;
-    boolean changed = named || horizon > old.horizon || caches != old.caches;
+    boolean sweeping = horizon > old.horizon || caches != old.caches;
+    if (sweeping) {
+      suspects.addEverything(old.version + 1);
+    }
     view =
         new View(
-            old.version + (changed ? 1 : 0),
+            old.version + (named || sweeping ? 1 : 0),
             Math.max(old.position, seq),
             Math.max(old.vouched, vouched),
             Math.max(old.horizon, horizon),

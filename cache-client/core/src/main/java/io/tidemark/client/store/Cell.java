@@ -23,7 +23,9 @@ public final class Cell {
   /** How long another instance's lease has left, in milliseconds; 0 if no other has one. */
   long heldElsewhere;
 
-  public Cell(TargetId key) {
+  boolean leasedHere;
+
+ public Cell(TargetId key) {
     this.key = key;
   }
 
@@ -43,7 +45,9 @@ public final class Cell {
     return storable;
   }
 
-  public boolean isLeasedElsewhere() {
+  public boolean isLeasedHere() { return leasedHere; }
+
+ public boolean isLeasedElsewhere() {
     return heldElsewhere > 0;
   }
 

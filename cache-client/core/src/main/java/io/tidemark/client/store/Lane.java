@@ -18,6 +18,8 @@ import java.util.concurrent.Semaphore;
  * as one command. Nobody waits for a timer, and a caller who is alone waits for nothing. Only when
  * two commands are already in flight do keys gather, until one is answered. So the busier a bucket,
  * the more each command carries, and a node that hangs holds up no caller whose key is elsewhere.
+ *
+ * <p>A queue is emptied within the command timeout, into a link whose own queue has a limit.
  */
 final class Lane<T> {
   private static final int MAX_IN_FLIGHT = 2;

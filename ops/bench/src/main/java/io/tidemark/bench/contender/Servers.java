@@ -37,7 +37,7 @@ public final class Servers implements AutoCloseable {
       stops.push(theirs::close);
       invalidator =
           InvalidatorProcess.start(
-              dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri(), "canary: {}");
+              dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri(), "canary: {}", "ledger: {}");
       stops.push(invalidator::close);
     } catch (RuntimeException e) {
       close();

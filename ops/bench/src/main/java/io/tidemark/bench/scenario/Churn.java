@@ -14,7 +14,7 @@ final class Churn {
   static final int PER_SECOND = 10_000;
 
   private static final int TICKS_PER_SECOND = 1_000;
-  private static final int WARM_UP_PER_SECOND = 5_000;
+  private static final int WARM_UP_PER_SECOND = 2_000;
   private static final double LEAST_SHARE = 0.9;
 
   private final String contender;
@@ -29,15 +29,18 @@ final class Churn {
         CompletableFuture.runAsync(() -> run(writer), task -> new Thread(task, "churn").start());
   }
 
-  /** Takes every process on the invalidations' path through the JIT compiler. */
-  static void warmUp(Writer writer, Duration time) {
-    OpenLoop ticks = new OpenLoop(WARM_UP_PER_SECOND);
-    Flood flood = new Flood();
-    for (long i = 0; i < time.toSeconds() * WARM_UP_PER_SECOND; i++) {
-      ticks.awaitTurn();
-      flood.add(writer.invalidate("warm-up-" + i % 10));
+  /** Warms up the invalidations' path, for this many seconds of load. */
+  static void warmUp(Writer writer, int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      OpenLoop ticks = new OpenLoop(WARM_UP_PER_SECOND);
+      Flood flood = new Flood();
+      for (int i = 0; i < WARM_UP_PER_SECOND; i++) {
+        ticks.awaitTurn();
+        flood.add(writer.invalidate("warm-up-" + i % 10));
+      }
+      flood.drain();
+      WarmUp.awaitIdleCores();
     }
-    flood.drain();
   }
 
   private void run(Writer writer) {

@@ -46,7 +46,7 @@ public record Interfaces(Effort effort) implements Scenario {
       Servers.Region cluster = servers.startClusterRegion();
       Churn.warmUp(
           owned.add(new TidemarkWriter(servers.newPublisher(), "unread")),
-          effort.millis(8_000, 2_000));
+          effort.pick(8, 2));
       CacheSpec spec = CacheSpec.mostlyRemote(CACHE);
       Map<String, Double> theirs =
           annotations(owned.add(AnnotatedReader.redis(servers.peerRedis(), spec, new Catalog())));

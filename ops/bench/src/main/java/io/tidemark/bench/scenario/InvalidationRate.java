@@ -1,5 +1,9 @@
 package io.tidemark.bench.scenario;
 
+import java.util.Map;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Collections;
 import static io.tidemark.bench.contender.Subject.JETCACHE;
 import static io.tidemark.bench.contender.Subject.RECIPE;
 import static io.tidemark.bench.contender.Subject.REDISSON;
@@ -28,16 +32,17 @@ import org.jspecify.annotations.Nullable;
  * also pauses whenever the purge falls behind, so its figure is a rate that can be kept up.
  *
  * <p>No Redis could hold all those keys, so only a few are cached. That favours Redisson, which
- * sends no message for an absent key. Spring has no L1 to send one to. Peers leave no work for
- * later, so they run for less time; the spread of their seconds is printed to show that it is
- * steady.
+ * sends no message for an absent key. Spring has no L1 to send one to. Only the quickest
+ * peer in a short trial runs for the whole time.
  */
 public final class InvalidationRate implements Scenario {
   private static final int IN_FLIGHT = 5_000;
   private static final int CACHED = 5_000;
   private static final int CACHED_EVERY = 20;
   private static final int BYSTANDERS = 200;
-  private static final Duration MOST_PURGE_LAG = Duration.ofSeconds(3);
+  private static final int WARM_UP_BURSTS = 8;
+ private static final Duration TRIAL = Duration.ofSeconds(4);
+ private static final Duration MOST_PURGE_LAG = Duration.ofSeconds(3);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<Subject> PEERS = List.of(RECIPE, JETCACHE, REDISSON, SPRING);
 
@@ -54,26 +59,37 @@ public final class InvalidationRate implements Scenario {
 
   @Override
   public List<Result> run(Servers servers, Consumer<String> progress) throws InterruptedException {
-    Standings standings = new Standings();
-    for (Subject subject : effort.field(RECIPE, JETCACHE, REDISSON, SPRING)) {
-      Duration time =
-          subject == TIDEMARK ? effort.millis(60_000, 6_000) : effort.millis(4_000, 3_000);
-      try (Turn turn = new Turn(subject, servers)) {
-        turn.flood(subject == TIDEMARK ? effort.millis(6_000, 4_000) : Duration.ofSeconds(3));
-        Outcome outcome = turn.flood(time);
-        standings.add(subject, outcome.rate);
-        progress.accept(
-            "%s: %s a second over %d s (seconds from %s to %s sent), done %s s after the last"
-                .formatted(
-                    subject,
-                    number(outcome.rate),
-                    time.toSeconds(),
-                    number(outcome.seconds.percentile(1)),
-                    number(outcome.seconds.max()),
-                    number(outcome.tailSeconds)));
-      }
+    Map<Subject, Double> rates = new EnumMap<>(Subject.class);
+    for (Subject peer : effort.everyPeer() ? PEERS : List.of(RECIPE)) {
+      rates.put(peer, measure(peer, servers, TRIAL, progress));
     }
+    Subject best = Collections.max(rates.keySet(), Comparator.comparing(rates::get));
+    // Tidemark last, since its ledger goes on with the flood for long afterwards.
+    for (Subject subject : List.of(best, TIDEMARK)) {
+      rates.put(subject, measure(subject, servers, effort.millis(60_000, 8_000), progress));
+    }
+    Standings standings = new Standings();
+    rates.forEach(standings::add);
     return List.of(standings.rate(name(), "events/s", PEERS).ratioAtLeast(3));
+  }
+
+  private static double measure(
+      Subject subject, Servers servers, Duration time, Consumer<String> progress)
+      throws InterruptedException {
+    try (Turn turn = new Turn(subject, servers)) {
+      turn.warmUp();
+      Outcome outcome = turn.flood(time);
+      progress.accept(
+          "%s: %s a second over %d s (seconds from %s to %s sent), done %s s after the last"
+              .formatted(
+                  subject,
+                  number(outcome.rate),
+                  time.toSeconds(),
+                  number(outcome.seconds.percentile(1)),
+                  number(outcome.seconds.max()),
+                  number(outcome.tailSeconds)));
+      return outcome.rate;
+    }
   }
 
   private record Outcome(double rate, Samples seconds, double tailSeconds) {}
@@ -99,6 +115,19 @@ public final class InvalidationRate implements Scenario {
               ? ours.startReader(spec, new Catalog())
               : owned.add(subject.startReader(redis, spec, new Catalog()));
       writer = owned.add(subject.startWriter(servers, spec));
+    }
+
+    void warmUp() throws InterruptedException {
+      WarmUp.repeat(
+          WARM_UP_BURSTS,
+          () -> {
+            Flood flood = new Flood(IN_FLIGHT);
+            for (int i = 0; i < 2 * IN_FLIGHT; i++) {
+              flood.add(writer.invalidate(Long.toString(nextUncached++)));
+            }
+            flood.drain();
+          });
+      flood(TRIAL);
     }
 
     Outcome flood(Duration time) throws InterruptedException {

@@ -77,10 +77,11 @@ public final class L1Hit implements Scenario {
     Standings processor = new Standings();
     Standings lost = new Standings();
     List<Subject> turns =
-        new ArrayList<>(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
+        new ArrayList<>();
     if (effort.everyPeer()) {
       turns.addAll(List.of(RECIPE, JETCACHE, REDISSON)); // Once: no target rests on them.
-    }
+ }
+ turns.addAll(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
     Path notes = Files.createTempFile("tidemark-bench-", ".txt");
     try (Owned owned = new Owned()) {
       Map<Subject, Writer> writers = new EnumMap<>(Subject.class);
@@ -90,7 +91,8 @@ public final class L1Hit implements Scenario {
           Subject writing = subject == CAFFEINE ? TIDEMARK : subject;
           Writer writer =
               writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
-          Churn load = new Churn(writing, writer);
+          WarmUp.awaitIdleCores();
+ Churn load = new Churn(writing, writer);
           try {
             run = fork(subject, servers, churn, notes);
           } finally {
@@ -132,7 +134,7 @@ public final class L1Hit implements Scenario {
   /** So that no compiler on the invalidations' path competes with the reads for a core. */
   private Writer warmWriter(Subject subject, Servers servers) {
     Writer writer = subject.startWriter(servers, L1HitBenchmark.spec(subject));
-    Churn.warmUp(writer, subject == TIDEMARK ? effort.millis(8_000, 5_000) : Duration.ofSeconds(2));
+    Churn.warmUp(writer, subject == TIDEMARK ? effort.pick(25, 12) : 4);
     return writer;
   }
 
@@ -149,7 +151,7 @@ public final class L1Hit implements Scenario {
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(1)
                 .jvmArgs() // A fork reads JAVA_TOOL_OPTIONS itself, and would get them twice.
-                .warmupIterations(churn || subject == Subject.ANNOTATED_REDIS ? 12 : 6)
+                .warmupIterations(churn ? 25 : subject == Subject.ANNOTATED_REDIS ? 12 : 6)
                 .warmupTime(ITERATION)
                 .measurementIterations(L1HitBenchmark.ITERATIONS)
                 .measurementTime(ITERATION)

@@ -69,7 +69,7 @@ public final class L2Hit implements Scenario {
   }
 
   @Override
-  public List<Result> run(Servers servers, Consumer<String> progress) {
+  public List<Result> run(Servers servers, Consumer<String> progress) throws InterruptedException {
     try (Owned owned = new Owned()) {
       List<Throughput.Entrant> entrants =
           field.stream().map(subject -> enter(subject, servers, owned)).toList();

@@ -48,7 +48,7 @@ public final class Operations implements Scenario {
       Region cluster = region("Cluster", servers.startClusterRegion().redis(), publisher, owned);
       List<Operation> operations = Operation.all();
       progress.accept("warming up");
-      Churn.warmUp(new TidemarkWriter(publisher, "unread"), effort.millis(20_000, 8_000));
+      Churn.warmUp(new TidemarkWriter(publisher, "unread"), effort.pick(20, 8));
       for (Operation operation : operations) {
         time(standalone, operation, operation.sizes().get(0));
         time(cluster, operation, operation.sizes().get(0));

@@ -35,9 +35,9 @@ import org.HdrHistogram.Histogram;
  * The pub/sub peers share a Redis with their reader, so their figure holds within one region only.
  */
 public final class Propagation implements Scenario {
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 5;
   private static final int PER_SECOND = 1_000;
-  private static final int WARM_UP_PER_SECOND = 3_000;
+  private static final int WARM_UP_PER_SECOND = 2_000;
   private static final int CHECK_EVERY = 100;
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final String HOP = "one Kafka hop";
@@ -51,7 +51,7 @@ public final class Propagation implements Scenario {
     Histogram carry(List<String> keys, int perSecond) throws InterruptedException;
   }
 
-  private record Entrant(String name, Route route, int warmUpEvents, int events) {}
+  private record Entrant(String name, Route route, int warmUpSeconds, int events) {}
 
   private final Effort effort;
 
@@ -77,20 +77,25 @@ public final class Propagation implements Scenario {
       int events = effort.pick(2_000, 1_000);
       List<Entrant> entrants = new ArrayList<>();
       entrants.add(
-          new Entrant(Standings.OURS, ours(servers, owned), effort.pick(45_000, 24_000), events));
-      entrants.add(new Entrant(HOP, hop(servers, owned), effort.pick(18_000, 9_000), events));
+          new Entrant(Standings.OURS, ours(servers, owned), effort.pick(40, 25), events));
+      entrants.add(new Entrant(HOP, hop(servers, owned), effort.pick(20, 12), events));
       for (Subject peer : effort.everyPeer() ? DIRECT : List.<Subject>of()) {
-        entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 6_000, 1_000));
+        entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 6, 1_000));
       }
       int next = 0;
       for (Entrant entrant : entrants) {
-        entrant.route.carry(Catalog.keys(next, entrant.warmUpEvents), WARM_UP_PER_SECOND);
-        next += entrant.warmUpEvents;
+        for (int second = 0; second < entrant.warmUpSeconds; second++) {
+          entrant.route.carry(Catalog.keys(next, WARM_UP_PER_SECOND), WARM_UP_PER_SECOND);
+          next += WARM_UP_PER_SECOND;
+          WarmUp.awaitIdleCores();
+        }
         progress.accept(entrant.name + ": warm");
       }
       List<Entrant> turns = Rounds.of(1 + ROUNDS, entrants);
       for (int turn = 0; turn < turns.size(); turn++) {
         Entrant entrant = turns.get(turn);
+ Time.sleep(REST);
+ WarmUp.awaitIdleCores();
         Histogram nanos = entrant.route.carry(Catalog.keys(next, entrant.events), PER_SECOND);
         next += entrant.events;
         if (turn < entrants.size()) {
@@ -149,7 +154,6 @@ public final class Propagation implements Scenario {
       } catch (CompletionException e) {
         throw WrongResultException.orElse(e);
       }
-      Time.sleep(REST);
       return nanos;
     };
   }

@@ -35,7 +35,7 @@ public final class ProtectedMiss implements Scenario {
   }
 
   @Override
-  public List<Result> run(Servers servers, Consumer<String> progress) {
+  public List<Result> run(Servers servers, Consumer<String> progress) throws InterruptedException {
     try (Owned owned = new Owned()) {
       List<Throughput.Entrant> entrants =
           effort.field(RECIPE, REDISSON, SPRING_LOCKING, JETCACHE, LETTUCE).stream()

@@ -53,7 +53,7 @@ public final class TagUnreadable implements Scenario {
         Entrant recipe = new Entrant(new Recipe(servers.peerRedis()))) {
       progress.accept("warming up for a tag of " + number(large.size()) + " entries");
       try (Writer writer = new TidemarkWriter(servers.newPublisher(), "unread")) {
-        Churn.warmUp(writer, effort.millis(10_000, 4_000));
+        Churn.warmUp(writer, effort.pick(15, 4));
       }
       ours.prepare();
       recipe.prepare();
@@ -114,8 +114,7 @@ public final class TagUnreadable implements Scenario {
         Time.sleep(REST);
         smallUnreadable.add(rows.change(SMALL).millisUntilUnreadable());
       }
-      redis.resetSlowLog();
-      Time.sleep(REST);
+      WarmUp.awaitIdleCores(); redis.resetSlowLog(); Time.sleep(REST);
       Invalidation invalidation = rows.change(large);
       double purgeMillis = Time.millis(contender.awaitPurge() - invalidation.startedAt());
       RedisProbe.Command command = redis.slowestCommand();
