@@ -111,7 +111,14 @@ public final class AppliedLog {
   /** Whether no invalidation applied here touches {@code value}. Allocates nothing. */
   public boolean spares(Stamped value) {
     long checked = value.checkedVersion;
-    return checked == view.version || !suspects.include(value.hashes, checked) || recheck(value);
+    long version = view.version;
+    if (checked != version) {
+      if (suspects.include(value.hashes, checked)) {
+        return recheck(value);
+      }
+      value.checkedVersion = version;
+    }
+    return true;
   }
 
   /** {@link #spares}, which also brings the value's stamp up to date. */
