@@ -24,7 +24,7 @@ final class CacheState<K, V> {
   final CacheObserver observer;
   final Copies<V> copies;
   final Shield shield;
- final ColdSpell coldSpell = new ColdSpell();
+  final ColdSpell coldSpell = new ColdSpell();
 
   /** Its place in the graph of which caches' loaders read which. */
   final WaitGraph.Node node = new WaitGraph.Node();

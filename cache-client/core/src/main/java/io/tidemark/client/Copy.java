@@ -31,7 +31,7 @@ final class Copy<V> extends Stamped {
   private static final long CLOCK_SLACK_NANOS = 20_000_000;
 
   private static final int FIRST_TOUCH_INTERVAL_NANOS = 10_000_000;
- private static final int LAST_TOUCH_INTERVAL_NANOS = 1_000_000_000;
+  private static final int LAST_TOUCH_INTERVAL_NANOS = 1_000_000_000;
 
   private final @Nullable V shared;
   private final @Nullable Decoder<V> decoder;
@@ -46,7 +46,7 @@ final class Copy<V> extends Stamped {
   /** Threads may race: the worst is a touch too many or too few. */
   private long nextTouch;
 
- private int touchInterval = FIRST_TOUCH_INTERVAL_NANOS;
+  private int touchInterval = FIRST_TOUCH_INTERVAL_NANOS;
 
   Copy(Content<V> content, List<TargetId> targets, long mark, Life life, boolean refreshesEarly) {
     super(targets, life.data, life.asked, mark);
@@ -68,14 +68,16 @@ final class Copy<V> extends Stamped {
   }
 
   /**
-   * Whether L1's eviction policy should hear of this hit. Telling it costs more than the hit, so
-   * it hears ever less often of a copy that has proved itself.
+   * Whether L1's eviction policy should hear of this hit. Telling it costs more than the hit, so it
+   * hears ever less often of a copy that has proved itself.
    */
   boolean touch(long now) {
     if (now - nextTouch < 0) {
       return false;
     }
-    int interval = touchInterval; nextTouch = now + interval; touchInterval = Math.min(2 * interval, LAST_TOUCH_INTERVAL_NANOS);
+    int interval = touchInterval;
+    nextTouch = now + interval;
+    touchInterval = Math.min(2 * interval, LAST_TOUCH_INTERVAL_NANOS);
     return true;
   }
 

@@ -97,7 +97,9 @@ final class Flight<K, V> {
         refreshes != null
             ? copy.outlasts(refreshes.expiresAt) && !copy.isExpired(now)
             : !copy.isExpired(now - cache.settings.staleWhileRevalidate().toNanos());
-    if (enough) { cache.coldSpell.end(); cache.local.put(key, copy);
+    if (enough) {
+      cache.coldSpell.end();
+      cache.local.put(key, copy);
       land(new Outcome<>(copy, null, Result.L2, now, true));
     } else {
       stale = copy;

@@ -1,8 +1,8 @@
 package io.tidemark.publisher;
 
+import static org.apache.kafka.clients.producer.ProducerConfig.ACKS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.BUFFER_MEMORY_CONFIG;
-import static org.apache.kafka.clients.producer.ProducerConfig.ACKS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG;
@@ -28,7 +28,7 @@ final class ProducerSettings {
 
   private static final int BATCH_BYTES = 128 << 10;
 
- private ProducerSettings() {}
+  private ProducerSettings() {}
 
   /** Refuses a property that would let an event be lost, naming it. */
   static void check(String name, Object value) {

@@ -5,8 +5,10 @@ import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Currency;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +39,22 @@ final class Immutability {
           URI.class,
           Locale.class,
           Currency.class);
+
+  /** A class's state, if all of it is final and can be read. */
+  private static final ClassValue<Optional<List<Field>>> FINAL_FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<List<Field>> computeValue(Class<?> type) {
+          List<Field> fields = new ArrayList<>();
+          ReflectionUtils.doWithFields(
+              type, fields::add, field -> !Modifier.isStatic(field.getModifiers()));
+          boolean fixed =
+              fields.stream()
+                  .allMatch(
+                      field -> Modifier.isFinal(field.getModifiers()) && field.trySetAccessible());
+          return fixed ? Optional.of(fields) : Optional.empty();
+        }
+      };
 
   private Immutability() {}
 
@@ -69,16 +87,9 @@ final class Immutability {
   }
 
   private static boolean fieldsAreImmutable(Object value, int depth) {
-    for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        if (!Modifier.isStatic(field.getModifiers())
-            && !(Modifier.isFinal(field.getModifiers())
-                && field.trySetAccessible()
-                && of(ReflectionUtils.getField(field, value), depth + 1))) {
-          return false;
-        }
-      }
-    }
-    return true;
+    Optional<List<Field>> fields = FINAL_FIELDS.get(value.getClass());
+    return fields.isPresent()
+        && fields.get().stream()
+            .allMatch(field -> of(ReflectionUtils.getField(field, value), depth + 1));
   }
 }

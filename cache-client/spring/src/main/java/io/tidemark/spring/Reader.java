@@ -8,9 +8,10 @@ import org.springframework.util.ClassUtils;
  * Which cached values will do for one method.
  *
  * <p>A value that was put lacks the tags and parts that the method's own would have, and would
- * outlive their invalidation. So it does only for a method whose values have none. Until a load has
- * shown that, it does only while nothing else has been invalidated since its write began, and never
- * as part of another value, which would outlive that.
+ * outlive their invalidation. So it does only for a method whose values have none. Any tag ends it,
+ * in case a later value would have one, but a part's key does not. So until a load has shown that
+ * there are no parts, it does only while nothing else has been invalidated since its write began,
+ * and never as part of another value, which would outlive that.
  */
 final class Reader {
   private final ValueTypes.@Nullable Known type;

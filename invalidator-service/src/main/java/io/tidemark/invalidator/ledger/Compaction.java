@@ -10,8 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the default H2 file small. Under steady load it grows by kilobytes an event,
- * whatever is deleted. Rewriting it closes the other connections, which reopen.
+ * Keeps the default H2 file small. Under steady load it grows by kilobytes an event, whatever is
+ * deleted. Rewriting it closes the other connections, which reopen.
  */
 public final class Compaction extends DatabaseJob {
   private static final Logger LOG = LoggerFactory.getLogger(Compaction.class);

@@ -17,7 +17,8 @@ public final class LedgerSettings extends DatabaseSettings {
    * would keep every page replaced in the last 45 seconds, which under load is gigabytes. Its own
    * tidying costs more than the inserts and never keeps up, so {@link Compaction} takes its place.
    */
-  private static final String DEFAULT_URL = "jdbc:h2:async:./" + FILE + ";RETENTION_TIME=1000;AUTO_COMPACT_FILL_RATE=0";
+  private static final String DEFAULT_URL =
+      "jdbc:h2:async:./" + FILE + ";RETENTION_TIME=1000;AUTO_COMPACT_FILL_RATE=0";
 
   @JsonProperty private boolean enabled = true;
 

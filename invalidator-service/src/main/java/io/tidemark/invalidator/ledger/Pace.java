@@ -1,8 +1,9 @@
 package io.tidemark.invalidator.ledger;
 
+import io.tidemark.invalidator.source.Checkpoint;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import io.tidemark.invalidator.source.Checkpoint;
+
 /** How long a {@link Recorder} rests after each batch. */
 final class Pace {
   private static final long FAR_BEHIND = 1000;

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Copies one topic into the ledger, each record exactly once. */
 public final class Recorder extends DatabaseJob {
   private static final long BATCH_BYTES = 2 << 20;
-  
 
   /** How often an idle one looks for new partitions, or a new topic. */
   private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
@@ -31,7 +30,7 @@ public final class Recorder extends DatabaseJob {
   private final Topics topics;
   private final Supplier<Rows> newRows;
   private final Pace pace;
- private int number;
+  private int number;
   private long lookedAt;
 
   /** What the database had when we last looked; null if we must look again. */
@@ -42,7 +41,8 @@ public final class Recorder extends DatabaseJob {
     this.topic = topic;
     this.reader = new TopicReader(topic);
     this.topics = topics;
-    this.newRows = newRows; this.pace = new Pace(!database.isPostgres());
+    this.newRows = newRows;
+    this.pace = new Pace(!database.isPostgres());
   }
 
   @Override

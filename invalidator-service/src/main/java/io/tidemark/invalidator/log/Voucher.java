@@ -23,8 +23,13 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class Voucher implements Job {
   private static final Duration IDLE_INTERVAL = Duration.ofMillis(100);
 
-  /** Sooner after an invalidation, since a write-through waits for it to be vouched for. */
-  private static final Duration BUSY_INTERVAL = Duration.ofMillis(25);
+  /**
+   * Sooner after an invalidation, since a write-through waits for it to be vouched for. The busier
+   * the log, the more frames share a sample.
+   */
+  private static final Duration REST_PER_FRAME = Duration.ofMillis(4);
+
+  private static final Duration LONGEST_REST = Duration.ofMillis(25);
 
   private record Client(String topic, Appender appender, AtomicBoolean due) {}
 
@@ -43,9 +48,8 @@ public final class Voucher implements Job {
     clients.add(client);
     appender.afterInvalidations(
         () -> {
-          if (!client.due.getAndSet(true)) {
-            invalidations.release();
-          }
+          client.due.set(true);
+          invalidations.release();
         });
   }
 
@@ -55,7 +59,7 @@ public final class Voucher implements Job {
     if (all) {
       allDueAt = System.nanoTime() + IDLE_INTERVAL.toNanos();
     }
-    invalidations.drainPermits();
+    int frames = invalidations.drainPermits();
     // The time must come first, and from a frame: Redis's clock itself can step back.
     Map<Client, Long> times = new HashMap<>();
     for (Client client : clients) {
@@ -64,8 +68,10 @@ public final class Voucher implements Job {
       }
     }
     offer(times);
-    Thread.sleep(BUSY_INTERVAL.toMillis());
-    var unused = invalidations.tryAcquire(allDueAt - System.nanoTime(), NANOSECONDS);
+    Thread.sleep(Math.min(frames * REST_PER_FRAME.toMillis(), LONGEST_REST.toMillis()));
+    if (invalidations.tryAcquire(allDueAt - System.nanoTime(), NANOSECONDS)) {
+      invalidations.release(); // It is counted with the others.
+    }
   }
 
   private void offer(Map<Client, Long> times) {

@@ -31,7 +31,11 @@ final class SetWalker {
 
   private record Call(IndexSet set, CompletableFuture<?> reply) {}
 
-  static final int PAGE_SIZE = 256;
+  /** The keys that one script is given, which take Redis about half a millisecond. */
+  static final int PAGE_SIZE = 128;
+
+  /** Several scripts' worth, so that Redis has work while a scan's reply is on its way. */
+  private static final int SCAN_SIZE = 4 * PAGE_SIZE;
 
   private final RedisLink redis;
   private final int concurrency;
@@ -72,7 +76,7 @@ final class SetWalker {
         List<byte[]> members = page.getValues();
         int from = 0;
         do {
-          int to = Math.min(members.size(), from + 2 * PAGE_SIZE);
+          int to = Math.min(members.size(), from + PAGE_SIZE);
           calls.add(new Call(scan.set, script.apply(scan.set, members.subList(from, to))));
           awaitCalls(calls, concurrency - 1, failed);
           from = to;
@@ -85,7 +89,7 @@ final class SetWalker {
   }
 
   private Scan scan(IndexSet set, ScanCursor cursor) {
-    ScanArgs pageSize = ScanArgs.Builder.limit(PAGE_SIZE);
+    ScanArgs pageSize = ScanArgs.Builder.limit(SCAN_SIZE);
     return new Scan(set, Replies.of(() -> redis.commands().sscan(set.key, cursor, pageSize)));
   }
 

@@ -52,7 +52,7 @@ public final class Worker extends HealthCheck implements Managed {
   }
 
   public boolean isHealthy() {
-    return check().isHealthy();
+    return trouble() == null;
   }
 
   /** The job and its last failure; null while it is healthy. */

@@ -1,6 +1,7 @@
 package io.tidemark.bench;
 
 import io.tidemark.bench.scenario.AnnotatedHit;
+import io.tidemark.bench.scenario.Annotations;
 import io.tidemark.bench.scenario.Effort;
 import io.tidemark.bench.scenario.Footprint;
 import io.tidemark.bench.scenario.Interfaces;
@@ -68,6 +69,7 @@ final class Scenarios {
     all.add(new SlowestCommand(effort));
     all.add(new Footprint(effort));
     all.add(new Operations(effort));
+    all.add(new Annotations(effort));
     all.add(new Interfaces(effort));
     all.add(new Stampede());
     all.add(new OutboxRelay());

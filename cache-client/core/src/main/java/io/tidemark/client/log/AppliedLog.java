@@ -50,7 +50,7 @@ public final class AppliedLog {
 
   private final NewestTable newest = new NewestTable();
   private final Suspects suspects = new Suspects();
- private final OwnInvalidations own = new OwnInvalidations();
+  private final OwnInvalidations own = new OwnInvalidations();
   private final Promises promises = new Promises();
   private final Receipts receipts = new Receipts(this::sourceLag, promises);
   private final Watches watches = new Watches();
@@ -191,8 +191,10 @@ public final class AppliedLog {
     own.add(targets, now);
     watches.showPublished(targets);
     View old = view;
- suspects.addEverything(old.version + 1);
- view = new View( old.version + 1,
+    suspects.addEverything(old.version + 1);
+    view =
+        new View(
+            old.version + 1,
             old.position,
             old.vouched,
             old.horizon,
@@ -254,7 +256,7 @@ public final class AppliedLog {
         caches.put(target, frame.seq());
       } else {
         newest.record(target.hash(), frame.seq());
- suspects.add(target.hash(), view.version + 1);
+        suspects.add(target.hash(), view.version + 1);
         recorded++;
         named = true;
       }

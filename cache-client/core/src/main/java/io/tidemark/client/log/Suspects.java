@@ -1,6 +1,7 @@
 package io.tidemark.client.log;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+
 /**
  * Which values have to repeat their test. Targets share a few thousand slots, each with the last
  * {@linkplain AppliedLog#version version} that named one of them.

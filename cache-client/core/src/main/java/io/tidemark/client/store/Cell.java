@@ -25,7 +25,7 @@ public final class Cell {
 
   boolean leasedHere;
 
- public Cell(TargetId key) {
+  public Cell(TargetId key) {
     this.key = key;
   }
 
@@ -45,9 +45,11 @@ public final class Cell {
     return storable;
   }
 
-  public boolean isLeasedHere() { return leasedHere; }
+  public boolean isLeasedHere() {
+    return leasedHere;
+  }
 
- public boolean isLeasedElsewhere() {
+  public boolean isLeasedElsewhere() {
     return heldElsewhere > 0;
   }
 

@@ -97,7 +97,8 @@ public final class Leases {
                 Cell cell = claims.get(i).cell;
                 byte[] entry = (byte[]) reply.get(2 * i + 2);
                 cell.saw(entry.length == 0 ? null : entry, state);
-                cell.heldElsewhere = (Long) reply.get(2 * i + 1); cell.leasedHere = cell.heldElsewhere == 0;
+                cell.heldElsewhere = (Long) reply.get(2 * i + 1);
+                cell.leasedHere = cell.heldElsewhere == 0;
                 if (cell.isLeasedElsewhere()) {
                   claims.get(i).lease.released(cell.key());
                 }
@@ -134,7 +135,8 @@ public final class Leases {
       List<Claim> wanted = new ArrayList<>(cells.size());
       for (Cell cell : cells) {
         wanted.add(new Claim(this, cell));
-        cell.heldElsewhere = 0; cell.leasedHere = false;
+        cell.heldElsewhere = 0;
+        cell.leasedHere = false;
         held.add(cell.key());
         // Listen first: the holder's message can overtake our reply.
         listening.put(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.spring.CurrentLoad;
+import io.tidemark.spring.InvalidateTags;
 import io.tidemark.spring.TidemarkAutoConfiguration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.cache.CacheManager;
@@ -31,6 +33,14 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 public final class AnnotatedReader implements Reader, Writer {
   private static final String CACHE = "annotated";
 
+  /** A mutable value. */
+  public static final class Basket {
+    public final List<Line> lines = new ArrayList<>();
+  }
+
+  /** One item in a {@link Basket}. */
+  public record Line(String sku, int quantity) {}
+
   /** The application's bean. */
   public static class Products {
     private final Source source;
@@ -50,11 +60,16 @@ public final class AnnotatedReader implements Reader, Writer {
       return row.value();
     }
 
-    /** A list that a caller could change, so that each gets a copy. */
-    @Cacheable("lists")
-    public List<String> list(String key) {
-      return new ArrayList<>(List.of(source.read(key).value()));
+    /** A bean that a caller could change, so that each gets a copy. */
+    @Cacheable("baskets")
+    public Basket basket(int lines) {
+      Basket basket = new Basket();
+      IntStream.range(0, lines).forEach(line -> basket.lines.add(new Line("sku-" + line, line)));
+      return basket;
     }
+
+    @InvalidateTags("product:#{#p0}")
+    public void reprice(String key) {}
 
     @CachePut(CACHE)
     public String save(String key) {

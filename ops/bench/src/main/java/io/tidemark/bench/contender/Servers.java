@@ -16,6 +16,9 @@ import java.util.Deque;
 public final class Servers implements AutoCloseable {
   public static final String NAMESPACE = "bench";
 
+  /** What the stack leaves out unless it is asked, and an invalidator has by default. */
+  private static final String[] DEFAULTS = {"canary: {}", "ledger: {}"};
+
   /** A Redis of Tidemark's, and its invalidator. */
   public record Region(String name, String redis, InvalidatorProcess invalidator) {}
 
@@ -37,7 +40,7 @@ public final class Servers implements AutoCloseable {
       stops.push(theirs::close);
       invalidator =
           InvalidatorProcess.start(
-              dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri(), "canary: {}", "ledger: {}");
+              dir, "local", NAMESPACE, kafka.bootstrap(), ours.uri(), DEFAULTS);
       stops.push(invalidator::close);
     } catch (RuntimeException e) {
       close();
@@ -67,12 +70,17 @@ public final class Servers implements AutoCloseable {
     return invalidator;
   }
 
+  /** The region that every scenario has. */
+  public Region region() {
+    return new Region("standalone", tidemarkRedis(), invalidator);
+  }
+
   /** Starts another region, on a Redis Cluster of three primaries. */
   public Region startClusterRegion() {
     RedisDeployment cluster = RedisDeployment.start(dir.resolve("cluster"), Topology.CLUSTER);
     stops.push(cluster::close);
     InvalidatorProcess invalidator =
-        InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri());
+        InvalidatorProcess.start(dir, "cluster", NAMESPACE, kafka(), cluster.uri(), DEFAULTS);
     stops.push(invalidator::close);
     return new Region("Cluster", cluster.uri(), invalidator);
   }

@@ -52,6 +52,10 @@ public record Result(
     return with(new Target("ratio at least " + Report.number(least), ratio() >= least, least));
   }
 
+  public Result atMostTimesAsLong(double times) {
+    return target("at most " + Report.number(times) + " times as long", ours <= times * baseline);
+  }
+
   public Result atMost(double limit) {
     return target("at most " + Report.number(limit) + " " + unit, ours <= limit);
   }

@@ -4,7 +4,6 @@ import static io.tidemark.bench.report.Report.number;
 
 import io.tidemark.bench.contender.Subject;
 import io.tidemark.bench.contender.Writer;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;

@@ -1,9 +1,6 @@
 package io.tidemark.bench.scenario;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidemark.bench.contender.AnnotatedReader;
 import io.tidemark.bench.contender.CacheSpec;
 import io.tidemark.bench.contender.Reader;
 import io.tidemark.bench.contender.Servers;
@@ -20,17 +17,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
- * The median time of what users call besides the client, on standalone Redis and on Cluster:
- * Spring's annotations beside Spring Data Redis, the admin API on a tag of two sizes, and the
- * commands beside the calls that they make.
+ * The median time of what operators call, on standalone Redis and on Cluster: the admin API beside
+ * a ping or on a tag of two sizes, and the commands beside their start-up.
  */
 public record Interfaces(Effort effort) implements Scenario {
   private static final int USUAL_TAG = 1_000;
-  private static final int KEYS = 5_000;
+
   private static final String API = "/api/v1/namespaces/" + Servers.NAMESPACE;
   private static final String CACHE = "products";
 
@@ -45,36 +40,10 @@ public record Interfaces(Effort effort) implements Scenario {
     try (Owned owned = new Owned()) {
       Servers.Region cluster = servers.startClusterRegion();
       Churn.warmUp(
-          owned.add(new TidemarkWriter(servers.newPublisher(), "unread")),
-          effort.pick(8, 2));
+          owned.add(new TidemarkWriter(servers.newPublisher(), "unread")), effort.pick(8, 2));
       CacheSpec spec = CacheSpec.mostlyRemote(CACHE);
-      Map<String, Double> theirs =
-          annotations(owned.add(AnnotatedReader.redis(servers.peerRedis(), spec, new Catalog())));
-      for (Servers.Region region :
-          List.of(
-              new Servers.Region("standalone", servers.tidemarkRedis(), servers.invalidator()),
-              cluster)) {
+      for (Servers.Region region : List.of(servers.region(), cluster)) {
         progress.accept(region.name());
-        AnnotatedReader bean =
-            owned.add(
-                AnnotatedReader.tidemark(region.redis(), servers.kafka(), spec, new Catalog()));
-        results.add(
-            new Result(
-                "@Cacheable from L1, copied, " + region.name(),
-                "µs",
-                time(() -> bean.products().list("1")),
-                "shared",
-                time(() -> bean.get("1"))));
-        annotations(bean)
-            .forEach(
-                (call, micros) ->
-                    results.add(
-                        new Result(
-                            call + ", " + region.name(),
-                            "µs",
-                            micros,
-                            "Spring Data Redis",
-                            requireNonNull(theirs.get(call)))));
         Reader reader =
             owned.add(
                 new TidemarkReader(
@@ -91,59 +60,45 @@ public record Interfaces(Effort effort) implements Scenario {
     return results;
   }
 
-  private Map<String, Double> annotations(AnnotatedReader bean) {
-    List<String> keys = Catalog.keys(0, KEYS);
-    Catalog.fill(Subject.ANNOTATED, bean, keys);
-    AtomicInteger next = new AtomicInteger(KEYS);
-    Map<String, Double> micros = new LinkedHashMap<>();
-    micros.put(
-        "@Cacheable from Redis", time(() -> bean.get(keys.get(next.getAndIncrement() % KEYS))));
-    micros.put("@Cacheable miss", time(() -> bean.get("" + next.getAndIncrement())));
-    micros.put("@CacheEvict", time(() -> bean.invalidate("" + next.getAndIncrement()).join()));
-    micros.put("@CachePut", time(() -> bean.products().save("" + next.getAndIncrement())));
-    return micros;
-  }
-
   private List<Result> admin(Servers.Region region) {
     InvalidatorProcess server = region.invalidator();
     String where = ", " + region.name();
-    double ping = time(() -> check(server.get("/ping")));
-    double status = time(() -> check(server.get(API + "/status")));
-    double explain = time(() -> check(server.get(API + "/explain?key=1&cache=" + CACHE)));
-    double invalidate =
-        time(
-            () ->
-                check(server.post(API + "/invalidations?wait=applied", "{\"tags\": \"unused\"}")));
-    return List.of(
-        new Result("GET status" + where, "µs", status, "GET /ping", ping),
-        new Result("GET explain" + where, "µs", explain, "GET /ping", ping),
-        new Result(
-            "POST invalidations, until applied" + where, "µs", invalidate, "GET /ping", ping),
-        bySize("GET keys of a tag of 10,000" + where, tag -> listKeys(server, tag)),
+    Map<String, Runnable> calls = new LinkedHashMap<>();
+    for (String path :
+        List.of(
+            "status", "explain?key=1&cache=" + CACHE, "events?tag=unused", "events", "malformed")) {
+      calls.put("GET " + path, () -> check(server.get(API + "/" + path)));
+    }
+    calls.put(
+        "POST invalidations, until applied",
+        () -> check(server.post(API + "/invalidations?wait=applied", "{\"tags\": \"unused\"}")));
+    for (String task : List.of("invalidate?tag=unused", "pause-purge", "resume-purge", "sweep")) {
+      calls.put("task " + task, () -> check(server.post("/tasks/" + task, "")));
+    }
+    calls.put("GET /prometheus", () -> check(server.get("/prometheus")));
+
+    List<Result> results = new ArrayList<>();
+    Runnable ping = () -> check(server.get("/ping"));
+    calls.forEach(
+        (name, call) -> results.add(Calls.compare(name + where, call, "GET /ping", ping, effort)));
+    results.add(bySize("GET keys of a tag of 10,000" + where, tag -> listKeys(server, tag)));
+    results.add(
         bySize(
             "dry run of a tag of 10,000" + where,
             tag ->
-                check(server.post(API + "/invalidations?dryRun", "{\"tags\": \"" + tag + "\"}"))),
-        new Result("status command" + where, "µs", command(server, "status"), "GET status", status),
-        new Result(
-            "explain command" + where,
-            "µs",
-            command(server, "explain", CACHE, "1"),
-            "GET explain",
-            explain),
-        new Result(
-            "invalidate command" + where,
-            "µs",
-            command(server, "invalidate", "--tag", "unused"),
-            "POST invalidations",
-            invalidate));
+                check(server.post(API + "/invalidations?dryRun", "{\"tags\": \"" + tag + "\"}"))));
+    double start = command(server, "status", "--help");
+    for (String line : List.of("status", "explain " + CACHE + " 1", "invalidate --tag unused")) {
+      double micros = command(server, line.split(" ", -1));
+      results.add(new Result("command " + line + where, "µs", micros, "its --help", start));
+    }
+    return results;
   }
 
   private Result bySize(String name, Consumer<String> call) {
-    double usual = time(() -> call.accept("usual"));
-    double large = time(() -> call.accept("large"));
-    return new Result(name, "µs", large, "a tag of 1,000", usual)
-        .target("at most 10 times as long", large <= 10 * usual);
+    return Calls.compare(
+            name, () -> call.accept("large"), "a tag of 1,000", () -> call.accept("usual"), effort)
+        .atMostTimesAsLong(10);
   }
 
   private static void listKeys(InvalidatorProcess server, String tag) {
@@ -154,12 +109,7 @@ public record Interfaces(Effort effort) implements Scenario {
   }
 
   private static double command(InvalidatorProcess server, String... arguments) {
-    return Operations.medianMicros(() -> server.runCommand(arguments), 1, Duration.ZERO);
-  }
-
-  private double time(Runnable call) {
-    Operations.medianMicros(call, 1, effort.millis(1_200, 100));
-    return Operations.medianMicros(call, 1, effort.millis(400, 100));
+    return Calls.medianMicros(() -> server.runCommand(arguments), 1, Duration.ZERO);
   }
 
   private static void check(HttpResponse<String> response) {

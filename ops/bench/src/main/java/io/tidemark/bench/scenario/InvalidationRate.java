@@ -1,9 +1,5 @@
 package io.tidemark.bench.scenario;
 
-import java.util.Map;
-import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.Collections;
 import static io.tidemark.bench.contender.Subject.JETCACHE;
 import static io.tidemark.bench.contender.Subject.RECIPE;
 import static io.tidemark.bench.contender.Subject.REDISSON;
@@ -21,7 +17,11 @@ import io.tidemark.bench.report.Result;
 import io.tidemark.bench.report.Samples;
 import io.tidemark.bench.report.Standings;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * also pauses whenever the purge falls behind, so its figure is a rate that can be kept up.
  *
  * <p>No Redis could hold all those keys, so only a few are cached. That favours Redisson, which
- * sends no message for an absent key. Spring has no L1 to send one to. Only the quickest
- * peer in a short trial runs for the whole time.
+ * sends no message for an absent key. Spring has no L1 to send one to. Only the quickest peer in a
+ * short trial runs for the whole time.
  */
 public final class InvalidationRate implements Scenario {
   private static final int IN_FLIGHT = 5_000;
@@ -41,8 +41,8 @@ public final class InvalidationRate implements Scenario {
   private static final int CACHED_EVERY = 20;
   private static final int BYSTANDERS = 200;
   private static final int WARM_UP_BURSTS = 8;
- private static final Duration TRIAL = Duration.ofSeconds(4);
- private static final Duration MOST_PURGE_LAG = Duration.ofSeconds(3);
+  private static final Duration TRIAL = Duration.ofSeconds(4);
+  private static final Duration MOST_PURGE_LAG = Duration.ofSeconds(3);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final List<Subject> PEERS = List.of(RECIPE, JETCACHE, REDISSON, SPRING);
 

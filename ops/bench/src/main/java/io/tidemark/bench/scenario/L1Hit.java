@@ -16,7 +16,6 @@ import io.tidemark.bench.report.Standings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -76,12 +75,11 @@ public final class L1Hit implements Scenario {
     Standings bytes = new Standings();
     Standings processor = new Standings();
     Standings lost = new Standings();
-    List<Subject> turns =
-        new ArrayList<>();
+    List<Subject> turns = new ArrayList<>();
     if (effort.everyPeer()) {
       turns.addAll(List.of(RECIPE, JETCACHE, REDISSON)); // Once: no target rests on them.
- }
- turns.addAll(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
+    }
+    turns.addAll(Rounds.of(effort.pick(3, 1), List.of(TIDEMARK, CAFFEINE)));
     Path notes = Files.createTempFile("tidemark-bench-", ".txt");
     try (Owned owned = new Owned()) {
       Map<Subject, Writer> writers = new EnumMap<>(Subject.class);
@@ -92,7 +90,7 @@ public final class L1Hit implements Scenario {
           Writer writer =
               writers.computeIfAbsent(writing, it -> owned.add(warmWriter(it, servers)));
           WarmUp.awaitIdleCores();
- Churn load = new Churn(writing, writer);
+          Churn load = new Churn(writing, writer);
           try {
             run = fork(subject, servers, churn, notes);
           } finally {

@@ -6,6 +6,8 @@ import io.tidemark.Invalidation;
 import io.tidemark.Receipt;
 import io.tidemark.bench.scenario.Workload.Shape;
 import io.tidemark.client.Tidemark;
+import io.tidemark.publisher.InvalidationPublisher;
+import io.tidemark.publisher.Until;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +16,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * A public operation of the client, and the sizes at which {@link Operations} times it.
+ * A public operation of the client or the publisher, and the sizes at which {@link Operations}
+ * times it.
  *
  * @param unit what a size counts
  * @param sizes the usual one first
@@ -23,6 +26,7 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final List<Integer> BYTES = List.of(200, 20, 2_000, 1_000_000);
   private static final List<Integer> TAGS = List.of(3, 0, 30, 100);
+  private static final List<Integer> EVENT_TAGS = List.of(1, 10, 100);
   private static final List<Integer> LINES = List.of(5, 50);
   private static final List<Integer> KEYS = List.of(100, 1_000);
   private static final Shape<String> USUAL = Shape.text(200, 3);
@@ -33,7 +37,11 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
   }
 
   /** A client in one region, and the means to start others that last for one measurement. */
-  record Site(Tidemark client, Supplier<Tidemark> newClient, Owned owned) {}
+  record Site(
+      Tidemark client,
+      Supplier<Tidemark> newClient,
+      InvalidationPublisher publisher,
+      Owned owned) {}
 
   static List<Operation> all() {
     List<Operation> all = new ArrayList<>(inStyle(false));
@@ -47,6 +55,8 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
     all.add(
         new Operation(
             "put", "B", BYTES, (site, bytes) -> local(site, false, Shape.text(bytes, 3)).put()));
+    all.add(new Operation("publish", "tags", EVENT_TAGS, Operation::publish));
+    all.add(new Operation("deliver, until applied", "tags", EVENT_TAGS, Operation::deliver));
     all.add(
         plain("health", site -> () -> Workload.check(!site.client.health().blind(), "was blind")));
     all.add(plain("transaction scope", site -> () -> site.client.openTransactionScope().close()));
@@ -98,8 +108,7 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
             getAll + ", L2", "keys", KEYS, (site, n) -> remote(site, async, USUAL).getAllHit(n)),
         new Operation(
             getAll + ", miss", "keys", KEYS, (site, n) -> local(site, async, USUAL).getAllMiss(n)),
-        new Operation(
-            invalidate, "tags", List.of(1, 10, 100), (site, n) -> invalidate(site, async, n, 1)),
+        new Operation(invalidate, "tags", EVENT_TAGS, (site, n) -> invalidate(site, async, n, 1)),
         new Operation(
             invalidate, "instances", List.of(5, 1, 50), (site, n) -> invalidate(site, async, 1, n)),
         plain("await" + style + ", applied already", site -> awaitAgain(site.client, async)));
@@ -124,6 +133,19 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
     }
     Invalidation event = Invalidation.builder().tags(Catalog.keys(0, tags)).build();
     return () -> await(all, site.client.invalidate(event).join(), async);
+  }
+
+  private static Runnable publish(Site site, int tags) {
+    List<String> names = Catalog.keys(0, tags);
+    return () -> site.publisher.invalidateTags(names).join();
+  }
+
+  private static Runnable deliver(Site site, int tags) {
+    Invalidation event = Invalidation.builder().tags(Catalog.keys(0, tags)).build();
+    return () ->
+        Workload.check(
+            site.publisher.deliver(event, Until.applied(PATIENCE)).join().isComplete(),
+            "did not reach every region");
   }
 
   private static Runnable awaitAgain(Tidemark client, boolean async) {

@@ -76,8 +76,7 @@ public final class Propagation implements Scenario {
     try (Owned owned = new Owned()) {
       int events = effort.pick(2_000, 1_000);
       List<Entrant> entrants = new ArrayList<>();
-      entrants.add(
-          new Entrant(Standings.OURS, ours(servers, owned), effort.pick(40, 25), events));
+      entrants.add(new Entrant(Standings.OURS, ours(servers, owned), effort.pick(40, 25), events));
       entrants.add(new Entrant(HOP, hop(servers, owned), effort.pick(20, 12), events));
       for (Subject peer : effort.everyPeer() ? DIRECT : List.<Subject>of()) {
         entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 6, 1_000));
@@ -94,8 +93,8 @@ public final class Propagation implements Scenario {
       List<Entrant> turns = Rounds.of(1 + ROUNDS, entrants);
       for (int turn = 0; turn < turns.size(); turn++) {
         Entrant entrant = turns.get(turn);
- Time.sleep(REST);
- WarmUp.awaitIdleCores();
+        Time.sleep(REST);
+        WarmUp.awaitIdleCores();
         Histogram nanos = entrant.route.carry(Catalog.keys(next, entrant.events), PER_SECOND);
         next += entrant.events;
         if (turn < entrants.size()) {

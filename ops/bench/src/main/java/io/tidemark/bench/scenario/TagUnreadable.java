@@ -114,7 +114,9 @@ public final class TagUnreadable implements Scenario {
         Time.sleep(REST);
         smallUnreadable.add(rows.change(SMALL).millisUntilUnreadable());
       }
-      WarmUp.awaitIdleCores(); redis.resetSlowLog(); Time.sleep(REST);
+      WarmUp.awaitIdleCores();
+      redis.resetSlowLog();
+      Time.sleep(REST);
       Invalidation invalidation = rows.change(large);
       double purgeMillis = Time.millis(contender.awaitPurge() - invalidation.startedAt());
       RedisProbe.Command command = redis.slowestCommand();

@@ -4,8 +4,6 @@ import static io.tidemark.bench.report.Report.number;
 
 import io.tidemark.bench.contender.Subject;
 import io.tidemark.bench.report.Standings;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,9 +18,12 @@ final class Throughput {
 
   private Throughput() {}
 
-  static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress) throws InterruptedException {
+  static Standings measure(List<Entrant> entrants, Effort effort, Consumer<String> progress)
+      throws InterruptedException {
     // Twice, since each undoes compiled code that it shares with the others, such as Netty's.
-    for (Entrant entrant : entrants) { warmUp(entrant); }
+    for (Entrant entrant : entrants) {
+      warmUp(entrant);
+    }
     for (Entrant entrant : entrants) {
       boolean settled = warmUp(entrant);
       progress.accept(
@@ -32,7 +33,8 @@ final class Throughput {
     for (Entrant entrant : Rounds.of(effort.pick(5, 3), entrants)) {
       double rate = ClosedLoop.run(entrant.callers, effort.millis(600, 700));
       entrant.check.run();
- WarmUp.awaitIdleCores(); standings.add(entrant.subject, rate);
+      WarmUp.awaitIdleCores();
+      standings.add(entrant.subject, rate);
       progress.accept(entrant.subject + ": " + number(rate) + " a second");
     }
     return standings;

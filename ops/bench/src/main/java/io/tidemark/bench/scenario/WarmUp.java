@@ -1,8 +1,9 @@
 package io.tidemark.bench.scenario;
 
 import java.time.Duration;
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Takes every process through its JIT compiler, as a day's traffic would. A load that fills the
  * cores starves the compilers, so it comes in bursts, with a pause for them after each.
@@ -19,7 +20,9 @@ final class WarmUp {
 
   private WarmUp() {}
 
-  /** Repeats {@code burst} until it leaves no work behind. Returns false if it never came to that. */
+  /**
+   * Repeats {@code burst} until it leaves no work behind. Returns false if it never came to that.
+   */
   static boolean repeat(int mostBursts, Burst burst) throws InterruptedException {
     int quiet = 0;
     for (int i = 0; i < mostBursts && quiet < QUIET_BURSTS; i++) {
