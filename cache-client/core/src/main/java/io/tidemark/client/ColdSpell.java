@@ -8,7 +8,7 @@ package io.tidemark.client;
  */
 final class ColdSpell {
   /** At a hit rate of 10%, one read in 800 has this many misses before it. */
-  static final int MISSES = 64;
+  private static final int MISSES = 64;
 
   private volatile int missesInARow;
 
@@ -16,7 +16,6 @@ final class ColdSpell {
     return missesInARow >= MISSES;
   }
 
-  /** Redis has granted a lease, and had no value. */
   void missed() {
     int before = missesInARow;
     if (before < MISSES) {
@@ -24,7 +23,6 @@ final class ColdSpell {
     }
   }
 
-  /** Redis had a value, or gave no lease: a full one refuses them, and still answers reads. */
   void end() {
     if (missesInARow > 0) {
       missesInARow = 0;

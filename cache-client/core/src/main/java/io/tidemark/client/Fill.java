@@ -121,9 +121,24 @@ final class Fill<K, V> {
       // Only on a free turn, since a value that Redis has must not queue for one.
       permit = cache.shield.tryAdmit();
       if (permit != null) {
-        return acquire(open, cells(open));
+        return lease()
+            .acquire(cells(open))
+            .thenComposeAsync(
+                done -> open.get(0).cell.isStorable() ? proceed(open) : lookAfterAll(open),
+                reader.executor());
       }
     }
+    return look(open);
+  }
+
+  /** A full Redis refuses leases, and still answers reads. */
+  private CompletableFuture<Void> lookAfterAll(List<Flight<K, V>> open) {
+    cache.coldSpell.end();
+    releasePermit();
+    return look(open);
+  }
+
+  private CompletableFuture<Void> look(List<Flight<K, V>> open) {
     return (route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
         .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor());
   }
@@ -181,10 +196,9 @@ final class Fill<K, V> {
 
   private CompletableFuture<Void> claim(List<Flight<K, V>> open) {
     List<Cell> cells = Lists.filter(cells(open), Cell::isStorable);
-    return cells.isEmpty() ? proceed(open) : acquire(open, cells);
-  }
-
-  private CompletableFuture<Void> acquire(List<Flight<K, V>> open, List<Cell> cells) {
+    if (cells.isEmpty()) {
+      return proceed(open);
+    }
     return lease().acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
   }
 
@@ -225,15 +239,12 @@ final class Fill<K, V> {
   }
 
   private CompletableFuture<Void> load(List<Flight<K, V>> ours) {
+    cache.coldSpell.missed();
     Set<K> keys = new LinkedHashSet<>();
     Long replacing = null;
     for (Flight<K, V> flight : ours) {
       keys.add(flight.key);
-      if (flight.cell.isLeasedHere()) {
-        cache.coldSpell.missed();
-      } else {
-        cache.coldSpell.end();
-      }
+
       if (flight.refreshes != null) {
         long expiry = flight.refreshes.expiresAt;
         replacing = replacing == null || expiry - replacing > 0 ? expiry : replacing;

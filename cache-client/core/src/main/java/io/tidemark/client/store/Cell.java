@@ -23,8 +23,6 @@ public final class Cell {
   /** How long another instance's lease has left, in milliseconds; 0 if no other has one. */
   long heldElsewhere;
 
-  boolean leasedHere;
-
   public Cell(TargetId key) {
     this.key = key;
   }
@@ -43,10 +41,6 @@ public final class Cell {
   /** False if Redis did not answer or has no such bucket: then a lease would help nobody. */
   public boolean isStorable() {
     return storable;
-  }
-
-  public boolean isLeasedHere() {
-    return leasedHere;
   }
 
   public boolean isLeasedElsewhere() {

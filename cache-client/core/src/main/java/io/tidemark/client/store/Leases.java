@@ -98,7 +98,6 @@ public final class Leases {
                 byte[] entry = (byte[]) reply.get(2 * i + 2);
                 cell.saw(entry.length == 0 ? null : entry, state);
                 cell.heldElsewhere = (Long) reply.get(2 * i + 1);
-                cell.leasedHere = cell.heldElsewhere == 0;
                 if (cell.isLeasedElsewhere()) {
                   claims.get(i).lease.released(cell.key());
                 }
@@ -136,7 +135,6 @@ public final class Leases {
       for (Cell cell : cells) {
         wanted.add(new Claim(this, cell));
         cell.heldElsewhere = 0;
-        cell.leasedHere = false;
         held.add(cell.key());
         // Listen first: the holder's message can overtake our reply.
         listening.put(

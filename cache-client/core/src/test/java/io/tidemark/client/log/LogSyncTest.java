@@ -63,6 +63,28 @@ class LogSyncTest {
   }
 
   @Test
+  void valueThatUnrelatedFramesHaveSparedStillFallsToEachKindOfChange() {
+    List<Runnable> changes =
+        List.of(
+            () -> hearNext(TAG),
+            () -> hearNext(CACHE),
+            () -> applied.anticipate(List.of(TAG), now++),
+            applied::voidEverything);
+    for (Runnable change : changes) {
+      Stamped value = new Stamped(List.of(TAG, CACHE), applied.position(), 0, now);
+      for (int i = 0; i < 3; i++) {
+        hearNext(OTHER);
+        assertThat(applied.spares(value)).isTrue();
+      }
+      change.run();
+      hearNext(OTHER);
+
+      assertThat(applied.spares(value)).isFalse();
+      assertThat(applied.spares(value)).as("and stays rejected").isFalse();
+    }
+  }
+
+  @Test
   void otherPrimarysLogIsReplayedFromVouchedNotFromOurPosition() {
     Stamped tagged = value(TAG);
     sync.hear(append(140, 110));
@@ -219,6 +241,10 @@ class LogSyncTest {
   private Stamped fromReplica() {
     Age asked = new Age(applied.position(), now);
     return new Stamped(List.of(TAG), sync.setBack(asked), asked, 0);
+  }
+
+  private void hearNext(TargetId target) {
+    sync.hear(append(applied.position() + 10, applied.position(), target));
   }
 
   private void poll() {
