@@ -61,6 +61,12 @@ public final class TargetId {
     }
   }
 
+  /** Whether its bytes begin with those of {@code start}. */
+  public boolean startsWith(TargetId start) {
+    int length = start.bytes.length;
+    return bytes.length >= length && Arrays.equals(bytes, 0, length, start.bytes, 0, length);
+  }
+
   public boolean isKey() {
     return bytes.length > 0 && bytes[0] == 'k';
   }

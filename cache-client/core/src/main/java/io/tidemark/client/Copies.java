@@ -151,7 +151,7 @@ final class Copies<V> {
             loaded.bytes);
     return new Write(
         copy.targets().get(0),
-        Lists.filter(targets, target -> !target.isCache()),
+        targets,
         entry.encode(),
         Math.max(1, NANOSECONDS.toMillis(copy.expiresAt + settings.staleNanos() - now)));
   }

@@ -6,8 +6,8 @@ import io.tidemark.invalidator.source.Event;
 import io.tidemark.protocol.Frame;
 import io.tidemark.protocol.TargetId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The events that have been read and are not yet in the log: at most one poll's worth. */
 final class Backlog {
@@ -63,8 +63,8 @@ final class Backlog {
 
   /** As much as fits in a frame. An event is split only if it would not fit in one by itself. */
   Batch nextBatch() {
-    Position[] positions =
-        IntStream.range(0, partitions).mapToObj(applied::position).toArray(Position[]::new);
+    Position[] positions = new Position[partitions];
+    Arrays.setAll(positions, applied::position);
     List<TargetId> targets = new ArrayList<>();
     List<Long> fingerprints = new ArrayList<>();
     int count = 0;

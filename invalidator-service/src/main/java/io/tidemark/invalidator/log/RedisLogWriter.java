@@ -94,7 +94,11 @@ public final class RedisLogWriter implements LogWriter {
                   number(buckets()),
                   number(MICROSECONDS.convert(settings.sourceLag())),
                   String.join(" ", settings.sources()).getBytes(US_ASCII)));
-      targets.stream().filter(TargetId::isCache).map(TargetId::bytes).forEach(arguments::add);
+      for (TargetId target : targets) {
+        if (target.isCache()) {
+          arguments.add(target.bytes());
+        }
+      }
       return outcome(
           Replies.await(
               APPEND.run(redis, List.of(keys.head(), keys.log(), keys.sources()), arguments)));

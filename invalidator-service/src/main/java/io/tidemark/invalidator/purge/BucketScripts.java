@@ -4,7 +4,6 @@ import static io.tidemark.redis.Script.number;
 
 import io.tidemark.protocol.Bucket;
 import io.tidemark.protocol.Head;
-import io.tidemark.protocol.Layout;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.RedisLink;
 import io.tidemark.redis.Script;
@@ -30,11 +29,13 @@ record BucketScripts(RedisLink redis) {
     /** Nothing was done, because sets are still to be drained. */
     DRAIN_FIRST,
     /** The log was trimmed past its mark, so the bucket has been reborn. */
-    OVERRUN
+    OVERRUN,
+    /** Nothing was done, because entries were built from caches that the step took as unused. */
+    BUILT_ON
   }
 
-  /** What a step did, and the targets whose detached sets now need draining. */
-  record Reply(Verdict verdict, long mark, long born, boolean trusted, List<TargetId> detached) {}
+  /** {@code targets} are those whose detached sets now need draining, or the caches built on. */
+  record Reply(Verdict verdict, long mark, long born, boolean trusted, List<TargetId> targets) {}
 
   /** A step's place: the {@code number}th of the pass {@code pass}. */
   record Step(long pass, int number) {}
@@ -52,28 +53,27 @@ record BucketScripts(RedisLink redis) {
             number(head.opened())));
   }
 
-  /** {@code thresholds} has, for each target, the oldest stamp that survives. */
-  CompletableFuture<Reply> detach(
-      Bucket bucket, Step step, Map<TargetId, Long> thresholds, Layout layout) {
+  /** Entries stamped before the frame that named one of their targets do not survive. */
+  CompletableFuture<Reply> detach(Bucket bucket, Step step, Targets targets) {
+    Map<TargetId, Long> indexed = targets.indexed();
+    List<TargetId> unused = targets.cachesTakenAsUnused();
     List<byte[]> keys = new ArrayList<>(List.of(bucket.state(), bucket.pending()));
-    ByteBuffer packed = ByteBuffer.allocate(2 * thresholds.size() * Long.BYTES);
-    thresholds.forEach(
-        (target, threshold) -> {
-          keys.add(bucket.index(target));
-          packed.putLong(threshold);
+    List<Long> thresholds = new ArrayList<>(indexed.values());
+    indexed.keySet().forEach(target -> keys.add(bucket.index(target)));
+    indexed.keySet().forEach(target -> keys.add(bucket.detached(target)));
+    targets.forEachKeyIn(
+        bucket,
+        (key, seq) -> {
+          keys.add(bucket.entry(key));
+          thresholds.add(seq);
         });
-    thresholds.keySet().forEach(target -> keys.add(bucket.detached(target)));
-    thresholds.forEach(
-        (target, threshold) -> {
-          if (target.isKey() && layout.bucketOf(target).equals(bucket)) {
-            keys.add(bucket.entry(target));
-            packed.putLong(threshold);
-          }
-        });
+    unused.forEach(cache -> keys.add(bucket.index(cache)));
+    ByteBuffer packed = ByteBuffer.allocate(thresholds.size() * Long.BYTES);
+    thresholds.forEach(packed::putLong);
     return run(
         DETACH,
         keys,
-        List.of(number(step.pass), number(step.number), number(thresholds.size()), packed.array()));
+        List.of(number(step.pass), number(step.number), number(indexed.size()), packed.array()));
   }
 
   /** Returns how many entries were unlinked. */

@@ -33,9 +33,7 @@ final class Orphans {
             start -> {
               List<byte[]> names = new ArrayList<>(List.of(entry));
               for (TargetId target : Entry.targetsOf(start)) {
-                if (!target.isCache()) {
-                  names.add(key.bucket().index(target));
-                }
+                names.add(key.bucket().index(target));
               }
               return UNLINK.run(redis, names, List.of(key.target().bytes()));
             });

@@ -32,28 +32,23 @@ import org.slf4j.LoggerFactory;
 /** One pass over all buckets together. A bucket that fails drops out, and the others go on. */
 final class Pass {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
-  private static final int BATCH_TARGETS = 256;
-
-  /** Over all buckets, since each is sent the whole batch. */
-  private static final long BATCH_BYTES = 1 << 20;
 
   /** Lua's numbers hold integers exactly up to 2^53. */
   private final long id = ThreadLocalRandom.current().nextLong(1, 1L << 53);
 
   private final LogReader log;
-  private final Layout layout;
+
   private final BucketScripts scripts;
   private final SetWalker walker;
   private final Counter unlinked;
   private final Casualties casualties;
   private final Set<Bucket> active;
 
-  /** The targets of the step under way, each with the frame that named it. */
-  private final Map<TargetId, Long> batch = new LinkedHashMap<>();
+  private final Targets batch;
 
   private final Map<Bucket, Reply> latest = new HashMap<>();
   private int steps;
-  private long batchBytes;
+
   private @Nullable RedisException failure;
 
   Pass(
@@ -65,7 +60,7 @@ final class Pass {
       Casualties casualties) {
     this.casualties = casualties;
     this.log = log;
-    this.layout = layout;
+    this.batch = new Targets(layout);
     this.scripts = scripts;
     this.walker = walker;
     this.unlinked = unlinked;
@@ -91,12 +86,8 @@ final class Pass {
         page = cursor.next()) {
       for (Frame frame : page) {
         for (TargetId target : frame.targets()) {
-          // A whole cache has no index: readers go by the head's record, and the sweep clears up.
-          if (!target.isCache()) {
-            batch.put(target, frame.seq());
-            batchBytes += (long) target.encodedSize() * active.size();
-          }
-          if (batch.size() == BATCH_TARGETS || batchBytes >= BATCH_BYTES) {
+          batch.add(target, frame.seq());
+          if (batch.isFull()) {
             detach();
             betweenSteps.run();
           }
@@ -116,10 +107,9 @@ final class Pass {
 
   private void detach() {
     if (!batch.isEmpty()) {
-      step(bucket -> scripts.detach(bucket, new Step(id, steps), batch, layout));
+      step(bucket -> scripts.detach(bucket, new Step(id, steps), batch));
       steps++;
       batch.clear();
-      batchBytes = 0;
     }
   }
 
@@ -143,8 +133,11 @@ final class Pass {
                 active.remove(bucket);
               } else if (reply.verdict() == Verdict.DONE) {
                 due.remove(bucket);
+              } else if (reply.verdict() == Verdict.BUILT_ON) {
+                batch.noteBuiltOn(reply.targets());
+                return;
               }
-              for (TargetId target : reply.detached()) {
+              for (TargetId target : reply.targets()) {
                 detached.add(new IndexSet(bucket, target, bucket.detached(target)));
               }
             } catch (RedisException e) {
@@ -157,7 +150,7 @@ final class Pass {
   }
 
   private CompletableFuture<?> drain(IndexSet set, List<byte[]> members) {
-    Long seq = batch.get(set.target());
+    Long seq = batch.seqOf(set.target());
     if (seq != null) {
       casualties.add(members, new Casualties.Cause(set.target(), seq));
     }

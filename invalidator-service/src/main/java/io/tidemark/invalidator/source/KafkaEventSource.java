@@ -91,12 +91,14 @@ public final class KafkaEventSource implements EventSource {
           String.join("; ", event.problems()),
           event.targets().size());
     }
+    List<TargetId> targets = new ArrayList<>(event.targets().size());
+    event.targets().forEach(target -> targets.add(TargetId.of(target)));
     byte[] value = requireNonNullElse(record.value(), new byte[0]);
     return new Event(
         record.partition(),
         record.offset(),
         record.leaderEpoch().orElse(-1),
-        event.targets().stream().map(TargetId::of).toList(),
+        targets,
         Receipt.of(namespace, record.partition(), record.offset(), record.timestamp(), value)
             .fingerprint());
   }

@@ -3,7 +3,8 @@
 -- Returns a step_reply with the targets to drain; see BucketScripts.Verdict.
 -- use formats
 local state, pending = KEYS[1], KEYS[2]
--- Then come `count` indexes, their `count` detached names, and any number of entries.
+-- Then come `count` indexes, their `count` detached names, any number of entries, and the indexes
+-- of the caches whose keys are taken to have none.
 local pass, step, count = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 local thresholds = ARGV[4] -- eight bytes for each index, then for each entry
 
@@ -18,6 +19,14 @@ local function threshold(i)
 end
 
 local target_start = #state - #'state' + #'i:' + 1
+local entries = #thresholds / 8 - count
+
+local built_on = {}
+for i = 3 + 2 * count + entries, #KEYS do
+  if redis.call('EXISTS', KEYS[i]) == 1 then built_on[#built_on + 1] = KEYS[i]:sub(target_start) end
+end
+if #built_on > 0 then return step_reply(4, bucket, built_on) end
+
 local detached = {}
 -- Most targets have no index in a given bucket, so ask about many at once.
 for first = 1, count, 16 do
@@ -34,7 +43,6 @@ for first = 1, count, 16 do
   end
 end
 
-local entries = #KEYS - 2 - 2 * count
 for first = count + 1, count + entries, 16 do
   local last = math.min(first + 15, count + entries)
   if redis.call('EXISTS', unpack(KEYS, 2 + count + first, 2 + count + last)) > 0 then

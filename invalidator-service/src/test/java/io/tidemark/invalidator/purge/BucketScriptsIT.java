@@ -26,7 +26,11 @@ class BucketScriptsIT {
   private static final Layout LAYOUT = new Layout(new Namespace("shop"), 1);
   private static final Bucket BUCKET = LAYOUT.buckets().get(0);
   private static final TargetId TAG = TargetId.of(new Target.Tag("tag"));
-  private static final Map<TargetId, Long> BATCH = Map.of(TAG, 150L);
+  private static final Targets BATCH = new Targets(LAYOUT);
+
+  static {
+    BATCH.add(TAG, 150);
+  }
 
   @Test
   void bucketTakesAPassesStepsOnlyInTurnAndOnlyWhenDrained() {
@@ -45,12 +49,12 @@ class BucketScriptsIT {
           .isEqualTo(Verdict.SUPERSEDED);
       assertThat(scripts.commit(BUCKET, new Step(8, 0)).join().verdict())
           .isEqualTo(Verdict.SUPERSEDED);
-      assertThat(scripts.detach(BUCKET, new Step(7, 1), BATCH, LAYOUT).join().verdict())
+      assertThat(scripts.detach(BUCKET, new Step(7, 1), BATCH).join().verdict())
           .isEqualTo(Verdict.SUPERSEDED);
 
-      assertThat(scripts.detach(BUCKET, new Step(7, 0), BATCH, LAYOUT).join().detached())
+      assertThat(scripts.detach(BUCKET, new Step(7, 0), BATCH).join().targets())
           .containsExactly(TAG);
-      assertThat(scripts.detach(BUCKET, new Step(7, 1), BATCH, LAYOUT).join().verdict())
+      assertThat(scripts.detach(BUCKET, new Step(7, 1), BATCH).join().verdict())
           .isEqualTo(Verdict.DRAIN_FIRST);
       assertThat(scripts.commit(BUCKET, new Step(7, 1)).join().verdict())
           .isEqualTo(Verdict.DRAIN_FIRST);
@@ -59,6 +63,35 @@ class BucketScriptsIT {
       assertThat(scripts.commit(BUCKET, new Step(7, 1)).join().mark()).isEqualTo(200);
       assertThat(scripts.begin(BUCKET, 9, 350, 300, head(400)).join().verdict())
           .isEqualTo(Verdict.OVERRUN);
+    }
+  }
+
+  @Test
+  void keysIndexIsLookedForOnlyOnceItsCacheIsKnownToBeBuiltOn() {
+    try (var server = RedisDeployment.start(Path.of("target/scripts"), Topology.STANDALONE);
+        var redis =
+            new RedisLink(
+                RedisAddress.parse(server.uri()), SslOptions.create(), Duration.ofSeconds(30))) {
+      redis.connect();
+      BucketScripts scripts = new BucketScripts(redis);
+      TargetId part = TargetId.of(new Target.Key("größen", "1"));
+      TargetId parts = TargetId.of(new Target.Cache("größen"));
+      Targets batch = new Targets(LAYOUT);
+      batch.add(TargetId.of(new Target.Key("größe", "n:1")), 140);
+      batch.add(part, 150);
+      for (TargetId index : List.of(part, parts)) {
+        Replies.await(redis.commands().sadd(BUCKET.index(index), new byte[] {'k'}));
+      }
+      scripts.begin(BUCKET, 7, 200, 100, head(100)).join();
+
+      BucketScripts.Reply refusal = scripts.detach(BUCKET, new Step(7, 0), batch).join();
+      assertThat(refusal.verdict()).isEqualTo(Verdict.BUILT_ON);
+      assertThat(refusal.targets()).containsExactly(parts);
+
+      batch.noteBuiltOn(refusal.targets());
+      assertThat(batch.indexed()).containsOnlyKeys(part);
+      assertThat(scripts.detach(BUCKET, new Step(7, 0), batch).join().targets())
+          .containsExactly(part);
     }
   }
 

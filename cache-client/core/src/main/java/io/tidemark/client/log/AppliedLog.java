@@ -110,13 +110,13 @@ public final class AppliedLog {
 
   /** Whether no invalidation applied here touches {@code value}. Allocates nothing. */
   public boolean spares(Stamped value) {
-    long checked = value.checkedVersion;
+    long checked = value.checkedVersion();
     long version = view.version;
     if (checked != version) {
-      if (suspects.include(value.hashes, checked)) {
+      if (suspects.include(value.slots, checked)) {
         return recheck(value);
       }
-      value.checkedVersion = version;
+      value.passedAt(version);
     }
     return true;
   }
@@ -136,7 +136,7 @@ public final class AppliedLog {
     if (now.vouched > stamp) {
       value.stamp = now.vouched;
     }
-    value.checkedVersion = version;
+    value.passedAt(version);
     return true;
   }
 

@@ -1,11 +1,24 @@
 package io.tidemark.client.log;
 
 import io.tidemark.protocol.TargetId;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 
 /** What decides whether a value has been invalidated: its targets, and how old its data is. */
 public class Stamped {
+  private static final VarHandle CHECKED_VERSION;
+
+  static {
+    try {
+      CHECKED_VERSION =
+          MethodHandles.lookup().findVarHandle(Stamped.class, "checkedVersion", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
   private final List<TargetId> targets;
   private final long loadedAt;
 
@@ -15,14 +28,18 @@ public class Stamped {
   /** The targets' hashes side by side, so that a check reads one cache line. */
   final long[] hashes;
 
+  /** See {@link Suspects#slotsOf}. */
+  final long slots;
+
   /** The mark fetched along with the entry. Never a later one: purges do not reach L1. */
   final long mark;
 
   /** Rises to {@code vouched} with each check passed. Threads may race: any such value is true. */
   volatile long stamp;
 
-  /** The log's version at the last check passed. */
-  volatile long checkedVersion = -1;
+  /** The log's version at the last check passed. Threads may race here too. */
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeFinal"}) // Used through its handle.
+  private long checkedVersion = -1;
 
   /** For data that was current when it was read. {@code loadedAt} is on the local clock. */
   public Stamped(List<TargetId> targets, long stamp, long mark, long loadedAt) {
@@ -43,6 +60,7 @@ public class Stamped {
       }
     }
     this.hashes = Arrays.copyOf(all, count);
+    this.slots = Suspects.slotsOf(hashes);
   }
 
   public final List<TargetId> targets() {
@@ -61,6 +79,15 @@ public class Stamped {
   public final Age asked() {
     long checked = stamp;
     return checked > asked.stamp() ? new Age(checked, asked.local()) : asked;
+  }
+
+  // Opaque, since a volatile write would stall the hit, and no other field depends on this one.
+  final long checkedVersion() {
+    return (long) CHECKED_VERSION.getOpaque(this);
+  }
+
+  final void passedAt(long version) {
+    CHECKED_VERSION.setOpaque(this, version);
   }
 
   final long askedAt() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -81,6 +82,22 @@ class LogSyncTest {
 
       assertThat(applied.spares(value)).isFalse();
       assertThat(applied.spares(value)).as("and stays rejected").isFalse();
+    }
+  }
+
+  @Test
+  void valueFallsToAnyOneOfItsTargetsHoweverManyItHas() {
+    for (int count = 1; count <= 8; count++) {
+      List<TargetId> targets =
+          IntStream.range(0, count).mapToObj(i -> TargetId.of(new Target.Tag("tag" + i))).toList();
+      for (TargetId target : targets) {
+        Stamped value = new Stamped(targets, applied.position(), 0, now);
+        assertThat(applied.spares(value)).isTrue();
+
+        hearNext(target);
+
+        assertThat(applied.spares(value)).as("%s of %d", target, count).isFalse();
+      }
     }
   }
 

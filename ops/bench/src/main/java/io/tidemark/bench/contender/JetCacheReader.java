@@ -79,7 +79,11 @@ final class JetCacheReader implements Subscriber, Writer {
 
   @Override
   public Map<String, String> getAll(List<String> keys) {
-    return Bulk.complete(keys, cache.getAll(new HashSet<>(keys)), source, cache::putAll);
+    return Bulk.complete(
+        keys,
+        cache.getAll(new HashSet<>(keys)),
+        source,
+        values -> cache.PUT_ALL(values).future().toCompletableFuture().join());
   }
 
   @Override
