@@ -49,7 +49,7 @@ public record Annotations(Effort effort) implements Scenario {
   public List<Result> run(Servers servers, Consumer<String> progress) {
     List<Result> results = new ArrayList<>();
     try (Owned owned = new Owned()) {
-      Source source = key -> ROWS.get(Character.getNumericValue(key.charAt(0)));
+      Source source = key -> ROWS.get(Integer.parseInt(key, 0, 1, 10));
       Servers.Region cluster = servers.startClusterRegion();
       Churn.warmUp(
           owned.add(new TidemarkWriter(servers.newPublisher(), "unread")), effort.pick(15, 2));
