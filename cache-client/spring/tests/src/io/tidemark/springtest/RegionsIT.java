@@ -185,7 +185,7 @@ class RegionsIT {
   void aReplyFromRedisThatAnInvalidationOvertookIsNotKept() {
     a.catalog().findTagged(id);
     Caller<Product> slow;
-    try (Hold reply = redisOfB.faults().holdReplyTo("MGET")) {
+    try (Hold reply = redisOfB.faults().holdReplyToCommand("MGET")) {
       slow = Caller.start(() -> b.catalog().findTagged(id));
       reply.awaitHeld();
       SOURCE.write(id, "v2");

@@ -1,7 +1,7 @@
 package io.tidemark.client;
 
 /**
- * Notices that Redis has nothing for a cache, as after a deploy or a whole-cache invalidation.
+ * Notices that Redis has nothing for a cache, as when it is new, or a wide tag has been purged.
  * Asking for a lease also looks at the entry, so a miss can then do without its first round trip.
  *
  * <p>Threads may race: the worst is a round trip too many.

@@ -121,8 +121,7 @@ final class Fill<K, V> {
       // Only on a free turn, since a value that Redis has must not queue for one.
       permit = cache.shield.tryAdmit();
       if (permit != null) {
-        return lease()
-            .acquire(cells(open))
+        return acquire(cells(open))
             .thenComposeAsync(
                 done -> open.get(0).cell.isStorable() ? proceed(open) : lookAfterAll(open),
                 reader.executor());
@@ -148,7 +147,15 @@ final class Fill<K, V> {
         && open.size() == 1
         && route == Route.USUAL
         && reader.loader() != null
-        && !circular;
+        && needsTurn();
+  }
+
+  /**
+   * A nested load runs on its outer load's turn. A transaction has its connection already, which
+   * those who have the turns may be waiting for.
+   */
+  private boolean needsTurn() {
+    return !circular && !reader.context().holdsConnection();
   }
 
   /** Lands every flight that is left, and lets go of everything. Any thread may call it. */
@@ -176,9 +183,7 @@ final class Fill<K, V> {
       return DONE;
     }
     instance.checkOpen();
-    // A nested load runs on its outer load's turn. A transaction has its connection already, which
-    // those who have the turns may be waiting for.
-    if (circular || reader.context().holdsConnection()) {
+    if (!needsTurn()) {
       return claim(open);
     }
     boolean optional = Lists.filter(open, flight -> flight.refreshes == null).isEmpty();
@@ -199,7 +204,17 @@ final class Fill<K, V> {
     if (cells.isEmpty()) {
       return proceed(open);
     }
-    return lease().acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
+    return acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
+  }
+
+  private CompletableFuture<Void> acquire(List<Cell> cells) {
+    return lease()
+        .acquire(cells)
+        .thenCompose(
+            done -> {
+              List<Cell> changed = Lists.filter(cells, Cell::hasChanged);
+              return changed.isEmpty() ? DONE : instance.store.fetch(changed);
+            });
   }
 
   private CompletableFuture<Void> proceed(List<Flight<K, V>> open) {

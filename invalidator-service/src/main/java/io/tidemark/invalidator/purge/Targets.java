@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * key's cache too, so one look at that spares most keys a look in every bucket.
  */
 final class Targets {
-  /** In one script. Redis takes about 2 ms over them if it finds every one. */
-  private static final int MAX_NAMES = 512;
+  /** A target with an index counts twice. Redis takes about 2 ms if it finds every one. */
+  private static final int MAX_WEIGHT = 512;
 
   /** Over all buckets, since each is sent every index's name. */
   private static final long MAX_BYTES = 1 << 20;
@@ -35,8 +35,9 @@ final class Targets {
   private final Map<TargetId, Long> tags = new LinkedHashMap<>();
   private final Map<TargetId, Keys> keysByCache = new LinkedHashMap<>();
   private final Set<TargetId> cachesBuiltOn = new HashSet<>();
+  private final Set<TargetId> cachesFoundUnused = new HashSet<>();
   private @Nullable Keys latest;
-  private int names;
+  private int weight;
   private long bytes;
 
   Targets(Layout layout) {
@@ -50,7 +51,7 @@ final class Targets {
     }
     Keys keys = target.isKey() ? keysLike(target) : null;
     if ((keys == null ? tags : keys.seqs).put(target, seq) == null) {
-      names += keys == null || cachesBuiltOn.contains(keys.cache) ? 2 : 1;
+      weight += keys != null && cachesFoundUnused.contains(keys.cache) ? 1 : 2;
       bytes += (long) target.encodedSize() * layout.buckets().size();
     }
   }
@@ -67,25 +68,27 @@ final class Targets {
   }
 
   boolean isEmpty() {
-    return names == 0;
+    return weight == 0;
   }
 
   boolean isFull() {
-    return names + keysByCache.size() >= MAX_NAMES || bytes >= MAX_BYTES;
+    return weight + keysByCache.size() >= MAX_WEIGHT || bytes >= MAX_BYTES;
   }
 
-  /** For the next step. What is known of the caches stays. */
+  /** After a step. What it has shown of the caches stays. */
   void clear() {
+    cachesFoundUnused.addAll(cachesTakenAsUnused());
     tags.clear();
     keysByCache.clear();
     latest = null;
-    names = 0;
+    weight = 0;
     bytes = 0;
   }
 
   /** A bucket has entries that were built from these caches. */
   void noteBuiltOn(Collection<TargetId> caches) {
     cachesBuiltOn.addAll(caches);
+    caches.forEach(cachesFoundUnused::remove);
   }
 
   /** Those that may have an index, provided that none of {@link #cachesTakenAsUnused} has. */

@@ -3,9 +3,12 @@ package io.tidemark.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.client.Integration;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +60,29 @@ class ColdCacheIT extends OnOwnRegion {
 
     assertThat(cold.get(STORED, database.loader(tag))).isEqualTo(1);
     assertThat(cold.get(ALSO_STORED, database.loader(tag))).isEqualTo(1);
+  }
+
+  @Test
+  void loadThatHoldsAConnectionTakesNoTurn() {
+    TaggedCache<Integer, Integer> capped =
+        instance
+            .cache(name + "-capped", Integer.class, Integer.class)
+            .maxConcurrentLoads(1)
+            .loadTimeout(PATIENCE.multipliedBy(2))
+            .build();
+    keys(100).forEach(key -> capped.get(key, database.loader(tag)));
+
+    try (var unused = instance.openTransactionScope()) {
+      new Integration(instance).markConnected();
+      int besideIt =
+          capped.get(
+              NEW,
+              (key, load) ->
+                  CompletableFuture.supplyAsync(() -> capped.get(NEW + 1, database.loader(tag)))
+                      .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                      .join());
+      assertThat(besideIt).isEqualTo(1);
+    }
   }
 
   private long looks() {

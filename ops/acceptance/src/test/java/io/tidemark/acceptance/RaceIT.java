@@ -72,7 +72,7 @@ class RaceIT extends OnBothTopologies {
     cache(instance(region)).get(1, database.loader(tag));
     Tidemark b = instance(region);
     TaggedCache<Integer, Integer> onB = cache(b);
-    Hold reply = own(region.redis.faults().holdReplyTo("MGET"));
+    Hold reply = own(region.redis.faults().holdReplyToCommand("MGET"));
     Caller<Integer> reader = Caller.start(() -> onB.get(1, database.loader(tag)));
     reply.awaitHeld();
 

@@ -64,6 +64,11 @@ public final class Faults {
     return arm(text, 1, true, new Hold("reply to a request containing " + text));
   }
 
+  /** The same for a Redis command. Its name alone would also match a script that calls it. */
+  public Hold holdReplyToCommand(String name) {
+    return holdReplyTo("$" + name.length() + "\r\n" + name + "\r\n");
+  }
+
   /**
    * Discards what servers send on every connection, existing or new, that has sent {@code text}.
    * The sockets stay open. Of what a connection sent before this call, the first MiB is searched.

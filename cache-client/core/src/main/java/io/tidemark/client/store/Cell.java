@@ -16,6 +16,7 @@ public final class Cell {
   private final TargetId key;
   private @Nullable Found found;
   private boolean storable;
+  private boolean changed;
 
   /** The end of the entry last seen, which is its checksum: enough to tell if it has changed. */
   byte[] seen = NOTHING;
@@ -45,6 +46,22 @@ public final class Cell {
 
   public boolean isLeasedElsewhere() {
     return heldElsewhere > 0;
+  }
+
+  /** Whether asking for the lease showed an entry that has yet to be fetched. */
+  public boolean hasChanged() {
+    return changed;
+  }
+
+  void claimed(long millisHeldElsewhere, boolean entryChanged) {
+    storable = true;
+    heldElsewhere = millisHeldElsewhere;
+    changed = entryChanged;
+  }
+
+  void forgetClaim() {
+    heldElsewhere = 0;
+    changed = false;
   }
 
   void saw(byte @Nullable [] entry, BucketState bucket) {

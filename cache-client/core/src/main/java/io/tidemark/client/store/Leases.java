@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.tidemark.protocol.Bucket;
-import io.tidemark.protocol.BucketState;
 import io.tidemark.protocol.LogKeys;
 import io.tidemark.protocol.TargetId;
 import io.tidemark.redis.RedisLink;
@@ -92,12 +91,9 @@ public final class Leases {
         .run(redis, keys, arguments)
         .thenAccept(
             reply -> {
-              BucketState state = BucketState.decode((byte[]) reply.get(0));
-              for (int i = 0; i < claims.size(); i++) {
+              for (int i = 0; i < reply.size() / 2; i++) {
                 Cell cell = claims.get(i).cell;
-                byte[] entry = (byte[]) reply.get(2 * i + 2);
-                cell.saw(entry.length == 0 ? null : entry, state);
-                cell.heldElsewhere = (Long) reply.get(2 * i + 1);
+                cell.claimed((Long) reply.get(2 * i), (Long) reply.get(2 * i + 1) == 1);
                 if (cell.isLeasedElsewhere()) {
                   claims.get(i).lease.released(cell.key());
                 }
@@ -128,13 +124,13 @@ public final class Leases {
       return owner;
     }
 
-    /** Fills in each cell: whether another instance has its lease, and any entry that is new. */
+    /** Fills in each cell: whether another instance has its lease, and whether its entry is new. */
     public CompletableFuture<Void> acquire(List<Cell> cells) {
       open.add(this);
       List<Claim> wanted = new ArrayList<>(cells.size());
       for (Cell cell : cells) {
         wanted.add(new Claim(this, cell));
-        cell.heldElsewhere = 0;
+        cell.forgetClaim();
         held.add(cell.key());
         // Listen first: the holder's message can overtake our reply.
         listening.put(

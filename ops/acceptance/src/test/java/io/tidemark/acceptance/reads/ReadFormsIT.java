@@ -61,7 +61,7 @@ class ReadFormsIT extends OnBothTopologies {
     // One for each bucket; where there is only one, it takes two to carry 1,000 keys.
     int commands = Math.max(2, region.head().buckets());
     long before = mgets();
-    Hold replies = own(region.redis.faults().holdReplyTo("MGET"));
+    Hold replies = own(region.redis.faults().holdReplyToCommand("MGET"));
     var read = Caller.start(() -> cache.getAll(keys(1000), database.bulkLoader()));
     replies.awaitHeld();
 
@@ -85,7 +85,7 @@ class ReadFormsIT extends OnBothTopologies {
     Queue<String> threads = new ConcurrentLinkedQueue<>();
     Runnable note = () -> threads.add(Thread.currentThread().getName());
     for (int key : List.of(1, 2)) {
-      Hold reply = own(region.redis.faults().holdReplyTo("MGET"));
+      Hold reply = own(region.redis.faults().holdReplyToCommand("MGET"));
       var read =
           cache.getAsync(key, (k, load) -> completedFuture(2).whenComplete((v, e) -> note.run()));
       // Not joined: a thread that waits for a future may run its continuations.

@@ -26,7 +26,7 @@ class SharedCommandsIT extends Fixture {
     TaggedCache<Integer, Integer> cache = cache(instance(region));
     long before = redis.info("cmdstat_mget");
 
-    Hold reply = own(region.redis.faults().holdReplyTo("MGET"));
+    Hold reply = own(region.redis.faults().holdReplyToCommand("MGET"));
     var reads = keys(100).stream().map(cache::getIfPresentAsync).toList();
     reply.awaitHeld();
     reply.release();

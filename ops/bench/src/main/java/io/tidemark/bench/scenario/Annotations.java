@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,10 +21,12 @@ import java.util.stream.IntStream;
 
 /** The median time of Spring's annotations beside Spring Data Redis, on standalone and Cluster. */
 public record Annotations(Effort effort) implements Scenario {
-  private static final CacheSpec SPEC = CacheSpec.mostlyRemote("products");
+  private static final CacheSpec SPEC = CacheSpec.lasting("products", 10);
 
-  /** Enough to miss L1 every time. */
+  /** L1 can keep 2% of them. */
   private static final int KEYS = 500;
+
+  private static final String HIT = " hit";
 
   /** What a key's row is like. Keys start with its place in {@link #SHAPES}. */
   private record Shape(int bytes, int tags) {
@@ -49,15 +53,16 @@ public record Annotations(Effort effort) implements Scenario {
   public List<Result> run(Servers servers, Consumer<String> progress) {
     List<Result> results = new ArrayList<>();
     try (Owned owned = new Owned()) {
-      Source source = key -> ROWS.get(Integer.parseInt(key, 0, 1, 10));
+
       Servers.Region cluster = servers.startClusterRegion();
       Churn.warmUp(
           owned.add(new TidemarkWriter(servers.newPublisher(), "unread")), effort.pick(15, 2));
-      AnnotatedReader theirs = owned.add(AnnotatedReader.redis(servers.peerRedis(), SPEC, source));
+      AnnotatedReader theirs =
+          owned.add(AnnotatedReader.redis(servers.peerRedis(), SPEC, newSource()));
       for (Servers.Region region : List.of(servers.region(), cluster)) {
         progress.accept(region.name());
         AnnotatedReader ours =
-            owned.add(AnnotatedReader.tidemark(region.redis(), servers.kafka(), SPEC, source));
+            owned.add(AnnotatedReader.tidemark(region.redis(), servers.kafka(), SPEC, newSource()));
         String where = ", " + region.name();
         results.addAll(ourOwn(ours, where));
         calls(where)
@@ -73,6 +78,14 @@ public record Annotations(Effort effort) implements Scenario {
       }
     }
     return results;
+  }
+
+  private static Source newSource() {
+    Set<String> loaded = ConcurrentHashMap.newKeySet();
+    return key -> {
+      Workload.check(!key.contains(HIT) || loaded.add(key), "loaded a cached key again");
+      return ROWS.get(Integer.parseInt(key, 0, 1, 10));
+    };
   }
 
   private List<Result> ourOwn(AnnotatedReader bean, String where) {
@@ -103,7 +116,7 @@ public record Annotations(Effort effort) implements Scenario {
     calls.put("@CachePut", bean -> withNewKeys("0 put" + run, bean.products()::save));
     for (Shape shape : SHAPES) {
       String prefix = SHAPES.indexOf(shape) + run;
-      calls.put("@Cacheable from Redis, " + shape, bean -> roundCachedKeys(prefix + " hit", bean));
+      calls.put("@Cacheable from Redis, " + shape, bean -> roundCachedKeys(prefix + HIT, bean));
       calls.put("@Cacheable miss, " + shape, bean -> withNewKeys(prefix + " miss", bean::get));
     }
     return calls;
@@ -118,8 +131,6 @@ public record Annotations(Effort effort) implements Scenario {
     List<String> keys = IntStream.range(0, KEYS).mapToObj(i -> prefix + i).toList();
     keys.forEach(bean::get);
     AtomicInteger next = new AtomicInteger();
-    return () ->
-        Workload.check(
-            !bean.get(keys.get(next.getAndIncrement() % KEYS)).isEmpty(), "gave no value");
+    return () -> bean.get(keys.get(next.getAndIncrement() % KEYS));
   }
 }

@@ -132,7 +132,7 @@ public final class L1Hit implements Scenario {
   /** So that no compiler on the invalidations' path competes with the reads for a core. */
   private Writer warmWriter(Subject subject, Servers servers) {
     Writer writer = subject.startWriter(servers, L1HitBenchmark.spec(subject));
-    Churn.warmUp(writer, subject == TIDEMARK ? effort.pick(25, 12) : 4);
+    Churn.warmUp(writer, subject == TIDEMARK ? effort.pick(25, 12) : 10);
     return writer;
   }
 

@@ -75,11 +75,13 @@ public final class Propagation implements Scenario {
     Standings p99 = new Standings();
     try (Owned owned = new Owned()) {
       int events = effort.pick(2_000, 1_000);
+      int warmUpSeconds = effort.pick(36, 18); // The peers have no broker to warm up.
       List<Entrant> entrants = new ArrayList<>();
-      entrants.add(new Entrant(Standings.OURS, ours(servers, owned), effort.pick(40, 25), events));
-      entrants.add(new Entrant(HOP, hop(servers, owned), effort.pick(20, 12), events));
+      entrants.add(new Entrant(Standings.OURS, ours(servers, owned), warmUpSeconds, events));
+      entrants.add(new Entrant(HOP, hop(servers, owned), warmUpSeconds, events));
       for (Subject peer : effort.everyPeer() ? DIRECT : List.<Subject>of()) {
-        entrants.add(new Entrant(peer.toString(), direct(peer, servers, owned), 6, 1_000));
+        entrants.add(
+            new Entrant(peer.toString(), direct(peer, servers, owned), warmUpSeconds / 3, 1_000));
       }
       int next = 0;
       for (Entrant entrant : entrants) {
