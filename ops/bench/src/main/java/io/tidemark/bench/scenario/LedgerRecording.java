@@ -40,7 +40,7 @@ public final class LedgerRecording implements Scenario {
   @Override
   public List<Result> run(Servers servers, Consumer<String> progress) {
     Sql database = servers.startDatabase();
-    servers.invalidator().stop(); // It has created the topic, and its own ledger would compete.
+    servers.startOtherRegion(NAMESPACE, "ledger: {enabled: false}").stop(); // It creates the topic.
     progress.accept("publishing " + number(events) + " events");
     double publishing;
     try (InvalidationPublisher publisher =
