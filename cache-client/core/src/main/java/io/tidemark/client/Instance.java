@@ -1,9 +1,6 @@
 package io.tidemark.client;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.tidemark.Invalidation;
 import io.tidemark.Namespace;
 import io.tidemark.Publisher;
@@ -26,9 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -56,9 +51,9 @@ final class Instance implements AutoCloseable {
   final Executor executor;
 
   /** Refreshes may block, so they do not share the threads that complete futures. */
-  final ExecutorService refreshers = pool("tidemark-refresh", 32, 10_000);
+  final ExecutorService refreshers = new ElasticPool("tidemark-refresh", 32, 10_000);
 
-  private final ExecutorService workers = pool("tidemark-async", 32, 1_000_000);
+  private final ExecutorService workers = new ElasticPool("tidemark-async", 32, 1_000_000);
   private final RedisLink redis;
   private final Follower follower;
   private final Presence presence;
@@ -250,18 +245,5 @@ final class Instance implements AutoCloseable {
         metrics.close();
       }
     }
-  }
-
-  private static ExecutorService pool(String name, int threads, int queue) {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            30,
-            SECONDS,
-            new LinkedBlockingQueue<>(queue),
-            new DefaultThreadFactory(name, true));
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
   }
 }

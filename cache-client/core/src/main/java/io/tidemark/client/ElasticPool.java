@@ -1,0 +1,52 @@
+package io.tidemark.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has no more threads than it has had tasks at once. Left to itself, the JDK's pool starts a thread
+ * for each task until it is full, however many are idle.
+ */
+final class ElasticPool extends ThreadPoolExecutor {
+  private final AtomicInteger unfinished = new AtomicInteger();
+
+  ElasticPool(String name, int maxThreads, int maxQueued) {
+    super(
+        1,
+        maxThreads,
+        30,
+        SECONDS,
+        new LinkedBlockingQueue<>(maxQueued),
+        new DefaultThreadFactory(name, true));
+    allowCoreThreadTimeOut(true);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    int needed = Math.min(unfinished.incrementAndGet(), getMaximumPoolSize());
+    if (needed > getCorePoolSize()) {
+      growTo(needed);
+    }
+    try {
+      super.execute(task);
+    } catch (RejectedExecutionException e) {
+      unfinished.decrementAndGet();
+      throw e;
+    }
+  }
+
+  private synchronized void growTo(int threads) {
+    setCorePoolSize(Math.max(threads, getCorePoolSize()));
+  }
+
+  @Override
+  protected void afterExecute(Runnable task, @Nullable Throwable failure) {
+    unfinished.decrementAndGet();
+  }
+}

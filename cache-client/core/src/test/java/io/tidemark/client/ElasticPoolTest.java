@@ -1,0 +1,59 @@
+package io.tidemark.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(30)
+class ElasticPoolTest {
+  private final ElasticPool pool = new ElasticPool("test", 4, 2);
+  private final CompletableFuture<Void> release = new CompletableFuture<>();
+
+  @AfterEach
+  void stop() {
+    release.complete(null);
+    pool.shutdown();
+  }
+
+  @Test
+  void tasksOneAfterAnotherShareAThread() throws InterruptedException {
+    for (int done = 1; done <= 10; done++) {
+      pool.execute(() -> {});
+      while (pool.getCompletedTaskCount() < done) {
+        Thread.sleep(1);
+      }
+    }
+
+    assertThat(pool.getLargestPoolSize()).isEqualTo(1);
+  }
+
+  @Test
+  void blockedTasksFillTheThreadsAndThenTheQueue() throws InterruptedException {
+    CountDownLatch running = new CountDownLatch(4);
+    for (int i = 0; i < 4; i++) {
+      pool.execute(
+          () -> {
+            running.countDown();
+            release.join();
+          });
+      assertThat(pool.getQueue()).isEmpty();
+    }
+    assertThat(running.await(10, SECONDS)).isTrue();
+
+    pool.execute(() -> {});
+    pool.execute(() -> {});
+
+    assertThatThrownBy(() -> pool.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+    release.complete(null);
+    pool.shutdown();
+    assertThat(pool.awaitTermination(10, SECONDS)).isTrue();
+    assertThat(pool.getCompletedTaskCount()).isEqualTo(6);
+  }
+}
