@@ -1,5 +1,6 @@
 package io.tidemark.client;
 
+import static io.tidemark.client.WithoutRedis.until;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,12 +24,11 @@ class ElasticPoolTest {
   }
 
   @Test
-  void tasksOneAfterAnotherShareAThread() throws InterruptedException {
-    for (int done = 1; done <= 10; done++) {
+  void tasksOneAfterAnotherShareAThread() {
+    for (int i = 1; i <= 10; i++) {
+      int submitted = i;
       pool.execute(() -> {});
-      while (pool.getCompletedTaskCount() < done) {
-        Thread.sleep(1);
-      }
+      until(() -> pool.getCompletedTaskCount() == submitted);
     }
 
     assertThat(pool.getLargestPoolSize()).isEqualTo(1);
