@@ -3,8 +3,9 @@ package io.tidemark.client;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class ElasticPool extends ThreadPoolExecutor {
   private final AtomicInteger unfinished = new AtomicInteger();
 
-  ElasticPool(String name, int maxThreads, int maxQueued) {
-    super(
-        1,
-        maxThreads,
-        30,
-        SECONDS,
-        new LinkedBlockingQueue<>(maxQueued),
-        new DefaultThreadFactory(name, true));
+  ElasticPool(String name, int maxThreads, BlockingQueue<Runnable> queue) {
+    super(1, maxThreads, 30, SECONDS, queue);
+    ThreadFactory threads = new DefaultThreadFactory(name, true);
+    setThreadFactory(
+        worker ->
+            threads.newThread(
+                () -> {
+                  worker.run();
+                  replaceRetiredThread();
+                }));
     allowCoreThreadTimeOut(true);
   }
 
@@ -38,6 +41,17 @@ final class ElasticPool extends ThreadPoolExecutor {
     } catch (RejectedExecutionException e) {
       unfinished.decrementAndGet();
       throw e;
+    }
+    replaceRetiredThread();
+  }
+
+  /**
+   * A task can be queued for an idle thread that is just retiring. The JDK would leave it to the
+   * others, which may all be blocked. Either side can come last, so both look.
+   */
+  private void replaceRetiredThread() {
+    if (!getQueue().isEmpty()) {
+      prestartCoreThread();
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
@@ -51,9 +52,11 @@ final class Instance implements AutoCloseable {
   final Executor executor;
 
   /** Refreshes may block, so they do not share the threads that complete futures. */
-  final ExecutorService refreshers = new ElasticPool("tidemark-refresh", 32, 10_000);
+  final ExecutorService refreshers =
+      new ElasticPool("tidemark-refresh", 32, new LinkedBlockingQueue<>(10_000));
 
-  private final ExecutorService workers = new ElasticPool("tidemark-async", 32, 1_000_000);
+  private final ExecutorService workers =
+      new ElasticPool("tidemark-async", 32, new LinkedBlockingQueue<>(1_000_000));
   private final RedisLink redis;
   private final Follower follower;
   private final Presence presence;
