@@ -68,13 +68,13 @@ public final class CdcSettings {
   Mapping mapping() {
     List<Target> wider = new ArrayList<>();
     for (String tag : otherwise.tags) {
-      wider.add(new Target.Tag(constant(tag)));
+      wider.add(new Target.Tag(constant(named(tag))));
     }
     for (String cache : otherwise.caches) {
       wider.add(new Target.Cache(constant(cache)));
     }
     List<Mapping.Rule> rules = new ArrayList<>();
-    tags.forEach(tag -> rules.add(rule(tag, Target.Tag::new, wider)));
+    tags.forEach(tag -> rules.add(rule(named(tag), Target.Tag::new, wider)));
     caches.forEach(cache -> rules.add(rule(cache, Target.Cache::new, wider)));
     for (KeyTemplate key : keys) {
       String cache = constant(key.cache);
@@ -100,6 +100,14 @@ public final class CdcSettings {
               + " cannot always be filled, as after a truncate; list under \"otherwise\" the caches or tags that cover it");
     }
     return new Mapping.Rule(template, target, wider);
+  }
+
+  /** A tag with no name is most likely an empty variable, and would cover nothing. */
+  private static String named(String tag) {
+    if (tag.isEmpty()) {
+      throw new IllegalArgumentException("a tag is empty");
+    }
+    return tag;
   }
 
   private static String constant(String source) {

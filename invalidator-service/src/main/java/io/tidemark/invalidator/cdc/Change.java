@@ -1,5 +1,7 @@
 package io.tidemark.invalidator.cdc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -7,15 +9,19 @@ import io.tidemark.Text;
 import io.tidemark.invalidator.cdc.Template.Column;
 import io.tidemark.invalidator.cdc.Template.Row;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Debezium record, and what can be known from it about the rows before and after. */
 final class Change {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String UNAVAILABLE = "__debezium_unavailable_value";
+  private static final String PLACEHOLDER = "__debezium_unavailable_value";
+
+  /** What stands for a large value that was left out, in a column of text and in one of bytes. */
+  private static final Set<String> UNAVAILABLE =
+      Set.of(PLACEHOLDER, Base64.getEncoder().encodeToString(PLACEHOLDER.getBytes(UTF_8)));
 
   /** What Debezium writes for a NOT NULL column that PostgreSQL did not send: the type's zero. */
   private static final Set<String> ZEROS =
@@ -59,13 +65,8 @@ final class Change {
 
   /** The rows whose targets are to be invalidated. One that is not known throws when it is read. */
   List<Row> rows() {
-    // Kafka Connect writes a null as its column's default, so we take a default both ways.
-    return Stream.concat(rows(false).stream(), rows(true).stream()).toList();
-  }
-
-  private List<Row> rows(boolean nulled) {
-    Row before = column -> old(column, nulled);
-    Row after = column -> read("after", column, nulled);
+    Row before = this::old;
+    Row after = column -> read("after", column);
     return switch (operation()) {
       case "insert" -> List.of(after);
       case "update" -> List.of(before, after);
@@ -90,11 +91,11 @@ final class Change {
         .contains(payload.path("source").path("snapshot").asText());
   }
 
-  private String old(Column column, boolean nulled) throws UnknownValueException {
+  private List<String> old(Column column) throws UnknownValueException {
     JsonNode before = payload.path("before");
     if (key.has(column.name()) && !before.isObject()) {
       // A change of key comes as a delete and an insert, so an update's old key is its new one.
-      return read("after", column, nulled);
+      return read("after", column);
     }
     if (!before.isObject()) {
       throw new UnknownValueException(
@@ -104,15 +105,14 @@ final class Change {
       throw new UnknownValueException(
           "the old row may have only its key; set REPLICA IDENTITY FULL on the table, and fullRows in this mapping");
     }
-    return read("before", column, nulled);
+    return read("before", column);
   }
 
   /**
    * PostgreSQL sends only the old row's key unless told otherwise, and Debezium makes up the rest.
    */
   private boolean mayBeFiller(JsonNode before, String column) {
-    String connector = payload.path("source").path("connector").asText("postgresql");
-    if (!connector.equals("postgresql")) {
+    if (!connector().equals("postgresql")) {
       return false;
     }
     if (key.has(column)) {
@@ -132,24 +132,21 @@ final class Change {
     return ZEROS.contains(scalar.asText()) || value.equals(field("before", column).path("default"));
   }
 
-  private String read(String image, Column column, boolean nulled) throws UnknownValueException {
+  private List<String> read(String image, Column column) throws UnknownValueException {
     JsonNode value = payload.path(image).path(column.name());
     if (value.isMissingNode()) {
       throw new UnknownValueException("the record's " + Text.quote(image) + " does not have it");
     }
-    if (value.asText().equals(UNAVAILABLE)) {
+    if (UNAVAILABLE.contains(value.asText())) {
       throw new UnknownValueException(
           "PostgreSQL left out its large value; set REPLICA IDENTITY FULL on the table");
     }
-    JsonNode described = field(image, column.name());
-    ColumnType type = described.isMissingNode() ? column.type() : ColumnType.described(described);
-    if (type == null) {
-      throw new UnknownValueException(
-          "without a schema, a number may be a date and a string may be a decimal; give its type, as in {id:integer} or {sku:text}");
-    }
-    boolean mayBeNull =
-        described.path("optional").asBoolean() && value.equals(described.path("default"));
-    return nulled && mayBeNull ? "null" : type.textOf(value);
+    boolean fromMySql = List.of("mysql", "mariadb").contains(connector());
+    return new Cell(value, field(image, column.name()), fromMySql).texts(column.type());
+  }
+
+  private String connector() {
+    return payload.path("source").path("connector").asText("postgresql");
   }
 
   private JsonNode field(String image, String column) {

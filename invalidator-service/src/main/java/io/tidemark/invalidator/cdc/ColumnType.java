@@ -1,67 +1,68 @@
 package io.tidemark.invalidator.cdc;
 
-import static java.time.ZoneOffset.UTC;
-import static java.time.temporal.ChronoField.YEAR;
+import static java.time.temporal.ChronoUnit.MICROS;
+import static java.time.temporal.ChronoUnit.MILLIS;
+import static java.time.temporal.ChronoUnit.NANOS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.Text;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
-import java.util.Base64;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One of Debezium's encodings, and the text that Java gives the same value when read through JDBC.
+ * A column's type, as a template declares it or as a record's schema describes it.
+ *
+ * @param digits of a decimal in all, or 0 if that is not known
+ * @param scale digits after the point, of a decimal or of a time's seconds
  */
-record ColumnType(Function<JsonNode, String> decoder) {
+record ColumnType(Kind kind, int digits, int scale) {
+  enum Kind {
+    TEXT,
+    UUID,
+    INTEGER,
+    BOOLEAN,
+    DECIMAL,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    INSTANT
+  }
+
   private static final Pattern DECLARED =
       Pattern.compile("([a-z]+) *(?:\\( *(\\d{1,4}) *(?:, *(\\d{1,3}) *)?\\))?");
-  private static final int MAX_SCALE = 16_383;
 
-  private static final ColumnType TEXT = new ColumnType(ColumnType::text);
-  private static final ColumnType INTEGER = new ColumnType(value -> "" + integer(value));
-  private static final ColumnType BOOLEAN =
-      new ColumnType(value -> require(value.isBoolean(), value).asText());
-  private static final ColumnType DATE =
-      new ColumnType(value -> finite(LocalDate.ofEpochDay(integer(value))));
-  private static final ColumnType INSTANT =
-      new ColumnType(value -> OffsetDateTime.parse(text(value)).toInstant().toString());
+  static ColumnType of(Kind kind) {
+    return of(kind, 0);
+  }
+
+  static ColumnType of(Kind kind, int scale) {
+    return new ColumnType(kind, 0, scale);
+  }
 
   /** From a type as PostgreSQL spells it. */
   static ColumnType declared(String declaration) {
     Matcher type = DECLARED.matcher(declaration.strip().toLowerCase(Locale.ROOT));
     String name = type.matches() ? type.group(1) : "";
     String precision = name.isEmpty() ? null : type.group(2);
-    // Debezium counts in the coarsest unit that the column's precision allows.
-    ChronoUnit unit =
-        precision != null && Integer.parseInt(precision) <= 3
-            ? ChronoUnit.MILLIS
-            : ChronoUnit.MICROS;
+    int fraction = precision == null ? 6 : Integer.parseInt(precision);
     return switch (name) {
-      case "text", "varchar", "char", "uuid", "enum" -> TEXT;
-      case "integer", "int", "smallint", "bigint" -> INTEGER;
-      case "boolean" -> BOOLEAN;
-      case "date" -> DATE;
-      case "time" -> time(unit);
-      case "timestamp" -> timestamp(unit);
-      case "timestamptz" -> INSTANT;
+      case "text", "varchar", "char", "enum" -> of(Kind.TEXT);
+      case "uuid" -> of(Kind.UUID);
+      case "integer", "int", "smallint", "bigint" -> of(Kind.INTEGER);
+      case "boolean" -> of(Kind.BOOLEAN);
+      case "date" -> of(Kind.DATE);
+      case "time" -> of(Kind.TIME, fraction);
+      case "timestamp" -> of(Kind.TIMESTAMP, fraction);
+      case "timestamptz" -> of(Kind.INSTANT);
       case "numeric", "decimal" -> {
         if (precision == null) {
           throw new IllegalArgumentException(
               "numeric needs its column's precision and scale, as in numeric(10,2); Debezium drops the trailing zeros of one that has none");
         }
-        yield decimal(type.group(3) == null ? 0 : Integer.parseInt(type.group(3)));
+        int scale = type.group(3) == null ? 0 : Integer.parseInt(type.group(3));
+        yield new ColumnType(Kind.DECIMAL, Integer.parseInt(precision), scale);
       }
       default ->
           throw new IllegalArgumentException(
@@ -74,75 +75,41 @@ record ColumnType(Function<JsonNode, String> decoder) {
   static ColumnType described(JsonNode field) throws UnknownValueException {
     String name = field.path("name").asText(field.path("type").asText());
     return switch (name) {
-      case "string", "io.debezium.data.Uuid", "io.debezium.data.Enum" -> TEXT;
-      case "int8", "int16", "int32", "int64" -> INTEGER;
-      case "boolean" -> BOOLEAN;
-      case "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" -> DATE;
-      case "io.debezium.time.Time" -> time(ChronoUnit.MILLIS);
-      case "io.debezium.time.MicroTime" -> time(ChronoUnit.MICROS);
-      case "io.debezium.time.Timestamp" -> timestamp(ChronoUnit.MILLIS);
-      case "io.debezium.time.MicroTimestamp" -> timestamp(ChronoUnit.MICROS);
-      case "io.debezium.time.NanoTimestamp" -> timestamp(ChronoUnit.NANOS);
-      case "io.debezium.time.ZonedTimestamp" -> INSTANT;
+      case "string", "io.debezium.data.Enum" -> of(Kind.TEXT);
+      case "io.debezium.data.Uuid" -> of(Kind.UUID);
+      case "int8", "int16", "int32", "int64" -> of(Kind.INTEGER);
+      case "boolean" -> of(Kind.BOOLEAN);
+      case "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" -> of(Kind.DATE);
+      case "io.debezium.time.Time" -> of(Kind.TIME, 3);
+      case "io.debezium.time.MicroTime" -> of(Kind.TIME, 6);
+      case "io.debezium.time.NanoTime" -> of(Kind.TIME, 9);
+      case "io.debezium.time.Timestamp" -> of(Kind.TIMESTAMP, 3);
+      case "io.debezium.time.MicroTimestamp" -> of(Kind.TIMESTAMP, 6);
+      case "io.debezium.time.NanoTimestamp" -> of(Kind.TIMESTAMP, 9);
+      case "io.debezium.time.ZonedTimestamp" -> of(Kind.INSTANT);
       case "org.apache.kafka.connect.data.Decimal" ->
-          decimal(field.path("parameters").path("scale").asInt(Integer.MAX_VALUE));
+          of(Kind.DECIMAL, field.path("parameters").path("scale").asInt(Integer.MAX_VALUE));
       default ->
           throw new UnknownValueException(
               "its type " + Text.quote(name) + " has no one form as text");
     };
   }
 
-  String textOf(JsonNode value) throws UnknownValueException {
-    try {
-      return value.isNull() ? "null" : decoder.apply(value);
-    } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-      throw new UnknownValueException(
-          "its value is not in Debezium's default encoding of its type");
+  /** Debezium counts in the coarsest unit that the column's precision allows. */
+  ChronoUnit unit() {
+    return scale <= 3 ? MILLIS : scale <= 6 ? MICROS : NANOS;
+  }
+
+  /** Whether a value of type {@code actual} has the same text when it is read as this type. */
+  boolean printsLike(ColumnType actual) {
+    if (kind == Kind.TEXT && (actual.kind == Kind.UUID || actual.isWhole())) {
+      return true;
     }
+    return (isWhole() && actual.isWhole())
+        || (kind == actual.kind && (kind != Kind.DECIMAL || scale == actual.scale));
   }
 
-  private static ColumnType time(ChronoUnit unit) {
-    return new ColumnType(
-        value ->
-            LocalTime.ofNanoOfDay(Math.multiplyExact(integer(value), unit.getDuration().toNanos()))
-                .toString());
-  }
-
-  private static ColumnType timestamp(ChronoUnit unit) {
-    return new ColumnType(
-        value -> finite(LocalDateTime.ofInstant(Instant.EPOCH.plus(integer(value), unit), UTC)));
-  }
-
-  /** Debezium and JDBC each have their own far-off date for "infinity". */
-  private static String finite(Temporal time) {
-    if (time.get(YEAR) < 1 || time.get(YEAR) > 9999) {
-      throw new IllegalArgumentException();
-    }
-    return time.toString();
-  }
-
-  private static ColumnType decimal(int scale) {
-    return new ColumnType(value -> decimal(value, scale));
-  }
-
-  private static String decimal(JsonNode base64, int scale) {
-    require(Math.abs((long) scale) <= MAX_SCALE, base64);
-    return new BigDecimal(new BigInteger(Base64.getDecoder().decode(text(base64))), scale)
-        .toPlainString();
-  }
-
-  private static long integer(JsonNode value) {
-    return require(value.isIntegralNumber() && value.canConvertToLong(), value).longValue();
-  }
-
-  private static String text(JsonNode value) {
-    return require(value.isTextual(), value).textValue();
-  }
-
-  private static JsonNode require(boolean fits, JsonNode value) {
-    if (!fits) {
-      throw new IllegalArgumentException();
-    }
-    return value;
+  private boolean isWhole() {
+    return kind == Kind.INTEGER || (kind == Kind.DECIMAL && scale == 0);
   }
 }

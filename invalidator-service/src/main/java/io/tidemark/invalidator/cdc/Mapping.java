@@ -20,13 +20,13 @@ record Mapping(List<Rule> rules) {
     for (Template.Row row : change.rows()) {
       for (Rule rule : rules) {
         try {
-          outcome.exact.add(rule.target.apply(rule.template.fill(row)));
+          rule.template.fill(row).forEach(text -> outcome.exact.add(rule.target.apply(text)));
         } catch (UnknownValueException e) {
           outcome.wider.addAll(rule.wider);
           outcome.causes.add(String.valueOf(e.getMessage()));
         } catch (IllegalArgumentException e) {
           outcome.wider.addAll(rule.wider);
-          outcome.causes.add("a template came out empty, or too long for a tag or key");
+          outcome.causes.add("a template came out empty, too long or malformed for its target");
         }
       }
     }

@@ -17,15 +17,23 @@ record Template(List<String> texts, List<Column> columns) {
   private static final Pattern TOKEN =
       Pattern.compile("\\{\\{|}}|\\{([^{}:]*[^{}:\\s][^{}:]*)(?::([^{}]+))?}|[{}]");
 
-  /** {@code type} is needed only for records that come without their schema. */
+  /** The most texts that one row may give a template, when its columns each have several. */
+  private static final int MAX_TEXTS = 16;
+
+  /** {@code type} is how the application reads it. Records without a schema need one. */
   record Column(String name, @Nullable ColumnType type) {}
 
   /** A row, as far as a change record shows it. */
   interface Row {
-    String textOf(Column column) throws UnknownValueException;
+    /** Every text that the column may have. */
+    List<String> textsOf(Column column) throws UnknownValueException;
   }
 
   static Template parse(String source) {
+    if (source.endsWith("\n")) {
+      throw new IllegalArgumentException(
+          Text.quote(source) + " ends in a line break, as YAML's | and > leave it; use quotes");
+    }
     List<String> texts = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     StringBuilder text = new StringBuilder();
@@ -50,16 +58,28 @@ record Template(List<String> texts, List<Column> columns) {
     return new Template(texts, columns);
   }
 
-  String fill(Row row) throws UnknownValueException {
-    StringBuilder filled = new StringBuilder(texts.get(0));
+  /** Every text that the row may give it. */
+  List<String> fill(Row row) throws UnknownValueException {
+    List<String> filled = List.of(texts.get(0));
     for (int i = 0; i < columns.size(); i++) {
-      try {
-        filled.append(row.textOf(columns.get(i))).append(texts.get(i + 1));
-      } catch (UnknownValueException e) {
-        throw new UnknownValueException(
-            "column " + Text.quote(columns.get(i).name) + ": " + e.getMessage());
+      List<String> values = textsOf(row, columns.get(i));
+      if (filled.size() * values.size() > MAX_TEXTS) {
+        throw new UnknownValueException("too many of a template's columns can be read in two ways");
       }
+      String next = texts.get(i + 1);
+      filled =
+          filled.stream()
+              .flatMap(start -> values.stream().map(value -> start + value + next))
+              .toList();
     }
-    return filled.toString();
+    return filled;
+  }
+
+  private static List<String> textsOf(Row row, Column column) throws UnknownValueException {
+    try {
+      return row.textsOf(column);
+    } catch (UnknownValueException e) {
+      throw new UnknownValueException("column " + Text.quote(column.name) + ": " + e.getMessage());
+    }
   }
 }
