@@ -9,6 +9,7 @@ import io.tidemark.invalidator.admin.Connectors;
 import io.tidemark.invalidator.cli.ExplainCommand;
 import io.tidemark.invalidator.cli.InvalidateCommand;
 import io.tidemark.invalidator.cli.StatusCommand;
+import io.tidemark.invalidator.config.ConfigurationReader;
 import io.tidemark.invalidator.ledger.Ledger;
 import io.tidemark.invalidator.metrics.Meters;
 import java.util.List;
@@ -30,7 +31,9 @@ public final class InvalidatorApplication extends Application<InvalidatorConfigu
 
   @Override
   public void initialize(Bootstrap<InvalidatorConfiguration> bootstrap) {
-    bootstrap.setConfigurationFactoryFactory(ConfigurationReader::new);
+    bootstrap.setConfigurationFactoryFactory(
+        (type, validator, mapper, prefix) ->
+            new ConfigurationReader<>(type, validator, mapper, prefix, System::getenv));
     bootstrap.addCommand(new MigrateCommand());
     bootstrap.addCommand(new StatusCommand());
     bootstrap.addCommand(new ExplainCommand());

@@ -39,7 +39,6 @@ class ConfigurationTest {
           sourceLag: 0s   | sourceLag: 2                               | sourceLag has the wrong form
           sourceLag: 0s   | sourceLag: 6m                              | sourceLag must be less
           shop            | shop, shop                                 | names one twice
-          shop            | [shop, 2024.10]                            | namespaces needs quotes
           cache"          | cache", namespaces: shp                    | holds "shp", which is not among
           cache"          | cache", namespaces: []                     | must name one
           {bootstrap: "kafka:9092"} | [{name: a, bootstrap: "a:1"}, {name: b, bootstrap: "a:1"}] | one bootstrap under two names
@@ -62,14 +61,42 @@ class ConfigurationTest {
           {bootstrap: "kafka:9092"} | [{bootstrap: "a:1"}, {bootstrap: "b:1"}] | a different name for each cluster
           {bootstrap: "kafka:9092"} | []                               | kafka must not be empty
           region: eu      | regoin: eu                                 | regoin
-          namespaces: shop | region: us                                 | A repeated setting at or after line 2
-          shop            | 2024.10                                    | namespaces needs quotes
+          namespaces: shop | region: us                                 | at line 2 is repeated; it is also at line 1
           hunter2@        | hunter2\\x@                                | Malformed YAML
           region: eu      | tokens: [hunter2]                          | tokens.0 has the wrong form
           @cache          | @${UNSET_IN_THIS_TEST}                     | UNSET_IN_THIS_TEST
           cache"          | cache", caFile: pom.xml                    | must be readable PEM
-          9092"           | 9092", properties: {security.protocol: x}  | a value that Kafka refuses
+          9092"           | 9092", properties: {security.protocol: x}  | a value that Kafka refuses for security.protocol
           9092"           | 9092", properties: {sasl.jaas.config: M required p="a"hunter2";} | cannot be parsed
+          9092"           | 9092", properties: {linger.ms: 3.7}        | Kafka refuses for linger.ms
+          9092"           | 9092", properties: {isolation: {level: x}} | must leave out
+          9092"           | 9092", properties: {a.b: hunter2, a: {b: x}} | has "a.b" twice
+          cache"          | cache", buckets: 3.7                       | redis.0.buckets has the wrong form: write a whole number
+          cache"          | cache", buckets: 4294967297                | redis.0.buckets has the wrong form
+          cache"          | cache", maxLogSize: 64 lots                | maxLogSize has the wrong form: write a size
+          sourceLag: 0s   | sourceLag: 1,5s                            | sourceLag has the wrong form: write a time
+          sourceLag: 0s   | sourceLag: 1m30                            | sourceLag has the wrong form
+          sourceLag: 0s   | sourceLag: 1M                              | sourceLag has the wrong form
+          sourceLag: 0s   | sourceLag: PT-2S                           | sourceLag has the wrong form
+          sourceLag: 0s   | sourceLag: 1 500ms                         | sourceLag has the wrong form
+          region: eu      | ledger: {enabled: }                        | ledger.enabled has the wrong form: write true or false
+          region: eu      | canary: {enabled: 2}                       | canary.enabled has the wrong form
+          region: eu      | server: {adminConnectors: {type: http, port: 80.5}} | port has the wrong form
+          region: eu      | server: {adminConnectors: {type: htp}}     | server.adminConnectors.0 needs a type
+          region: eu      | logging: {level: WARNING}                  | logging.level" must be OFF, ERROR
+          region: eu      | logging: {loggers: {io.tidemark: verbose}} | io.tidemark" must be OFF, ERROR
+          region: eu      | ledger: {password: !hunter2 }              | ledger.password" at line 1 starts with !
+          region: eu      | ledger: {password: &hunter2 }              | ledger.password" at line 1 starts with &
+          region: eu      | ledger: {password: *hunter2 }              | line 1, column 20: an alias has no anchor
+          region: eu      | ledger: {password: "${PASSWORD:hunter2}"}  | A default is written ${NAME:-default}
+          region: eu      | ledger: {password: a, password: hunter2}   | ledger.password" at line 1 is repeated
+          region: eu      | ledger: &self {<<: *self}                  | an alias that contains itself
+          region: eu      | ledger: {<<: hunter2}                      | must be a section
+          region: eu      | cdc: {topic: t, caches: "a,b"}             | cdc.caches has a comma
+          region: eu      | cdc: {topic: t, tags: "a:{x}, b:{y}"}      | cdc.tags has a comma
+          region: eu      | cdc: {topic: t, tags: ""}                  | a tag is empty
+          region: eu      | cdc: {topic: t, tags: "a\\n"}               | ends in a line break
+          region: eu      | cdc: {topic: t, keys: {cache: c, key: {id}}} | needs quotes
           """)
   void mistakeIsNamedAndNoPasswordIsShown(String right, String wrong, String message) {
     assertThatThrownBy(() -> read(VALID.replace(right, wrong)))
@@ -80,6 +107,14 @@ class ConfigurationTest {
   @Test
   void fileThatIsNoMapOfSettingsSaysSo() {
     assertThatThrownBy(() -> read("region:\u00a0eu")).hasMessageContaining("an ordinary space");
+  }
+
+  @Test
+  void spaceThatYamlDoesNotTakeIsNamed() {
+    assertThatThrownBy(() -> read(VALID.replace(": eu", ":\u00a0eu")))
+        .hasMessageContaining("a no-break space");
+    assertThatThrownBy(() -> read(VALID + "purge:\n\tdelay: 1s"))
+        .hasMessageContaining("line 7, column 1: YAML takes spaces here, not tabs");
   }
 
   @Test

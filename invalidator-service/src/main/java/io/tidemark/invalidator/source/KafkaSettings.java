@@ -3,6 +3,9 @@ package io.tidemark.invalidator.source;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.dropwizard.validation.ValidationMethod;
+import io.dropwizard.validation.selfvalidating.SelfValidating;
+import io.dropwizard.validation.selfvalidating.SelfValidation;
+import io.dropwizard.validation.selfvalidating.ViolationCollector;
 import io.tidemark.Namespace;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -10,16 +13,19 @@ import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** One cluster in the {@code kafka} section of the configuration. */
+@SelfValidating
 public final class KafkaSettings {
   /** The guarantees rest on how the invalidator sets these. */
   private static final Set<String> RESERVED =
@@ -43,7 +49,7 @@ public final class KafkaSettings {
   @NotNull
   @Pattern(
       regexp = SERVER + "(," + SERVER + ")*",
-      message = "must be host:port, or several separated by commas")
+      message = "must be host:port, or several in a list or with commas")
   private String bootstrap = "";
 
   @JsonProperty @NotNull private Map<String, @NotNull String> properties = Map.of();
@@ -65,21 +71,21 @@ public final class KafkaSettings {
         .noneMatch(RESERVED::contains);
   }
 
+  /** Kafka's own messages can quote a password, and would reach the log and the health check. */
   @JsonIgnore
-  @ValidationMethod(
-      message =
-          "kafka.properties has a value that Kafka refuses, such as an unknown security.protocol")
-  public boolean isAcceptedByKafka() {
-    return passes(
-        () ->
-            ConsumerConfig.configDef()
-                .parse(
-                    clientConfig(
-                        Map.of(
-                            ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
-                                ByteArrayDeserializer.class,
-                            ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
-                                ByteArrayDeserializer.class))));
+  @SelfValidation
+  public void validate(ViolationCollector violations) {
+    Map<String, String> given = new HashMap<>(Objects.requireNonNullElse(properties, Map.of()));
+    given.values().removeIf(Objects::isNull); // The annotations report what is missing.
+    Stream.of(ConsumerConfig.configDef(), ProducerConfig.configDef())
+        .flatMap(definitions -> definitions.validate(given).stream())
+        .filter(result -> given.containsKey(result.name()) && !result.errorMessages().isEmpty())
+        .map(ConfigValue::name)
+        .distinct()
+        .forEach(
+            property ->
+                violations.addViolation(
+                    "properties", "has a value that Kafka refuses for " + property));
   }
 
   @JsonIgnore
@@ -87,19 +93,11 @@ public final class KafkaSettings {
       message =
           "kafka.properties has a sasl.jaas.config that cannot be parsed; escape any quote in the password")
   public boolean isJaasReadable() {
-    return passes(
-        () -> {
-          String jaas = properties.get(SaslConfigs.SASL_JAAS_CONFIG);
-          if (jaas != null) {
-            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
-          }
-        });
-  }
-
-  /** Kafka's own messages can quote a password, and would reach the log and the health check. */
-  private static boolean passes(Runnable check) {
+    String jaas = properties == null ? null : properties.get(SaslConfigs.SASL_JAAS_CONFIG);
     try {
-      check.run();
+      if (jaas != null) {
+        JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+      }
       return true;
     } catch (RuntimeException e) {
       return false;
