@@ -9,7 +9,9 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +39,16 @@ public final class Invalidation {
   private final @Nullable String id;
   private final @Nullable String source;
   private final @Nullable String reason;
+  private final @Nullable String mistake;
 
   private Invalidation(
-      List<Target> targets, @Nullable String id, @Nullable String source, @Nullable String reason) {
+      List<Target> targets,
+      @Nullable String id,
+      @Nullable String source,
+      @Nullable String reason,
+      @Nullable String mistake) {
     this.targets = targets;
+    this.mistake = mistake;
     this.id = checkLength("id", id, MAX_ID_BYTES);
     this.source = checkLength("source", source, MAX_SOURCE_BYTES);
     this.reason = checkLength("reason", reason, MAX_REASON_BYTES);
@@ -69,14 +77,22 @@ public final class Invalidation {
     return reason;
   }
 
+  /**
+   * What was wrong with a target that the builder had to leave out or widen. Whoever publishes this
+   * event reports that afterwards, so that the good targets are applied all the same.
+   */
+  public Optional<String> mistake() {
+    return Optional.ofNullable(mistake);
+  }
+
   /** A copy with another id. */
   public Invalidation withId(@Nullable String id) {
-    return new Invalidation(targets, id, source, reason);
+    return new Invalidation(targets, id, source, reason, mistake);
   }
 
   /** A copy with another source. */
   public Invalidation withSource(@Nullable String source) {
-    return new Invalidation(targets, id, source, reason);
+    return new Invalidation(targets, id, source, reason, mistake);
   }
 
   @Override
@@ -111,7 +127,13 @@ public final class Invalidation {
     return text;
   }
 
-  /** Collects targets. Each call adds to those before it. Not thread-safe. */
+  /**
+   * Collects targets. Each call adds to those before it. Not thread-safe.
+   *
+   * <p>A bad target never cancels the others. A key that has no text widens to its cache. A null,
+   * or a name that no cache can have, is left out. Either becomes the event's {@link
+   * Invalidation#mistake}, unless no target was good, and then {@link #build} throws it.
+   */
   public static final class Builder {
     private static final int NAME_PUNCTUATION = "'',".length();
     private static final int KEY_PUNCTUATION = "{'cache':'','key':''},".length();
@@ -120,6 +142,8 @@ public final class Invalidation {
     private @Nullable String id;
     private @Nullable String source;
     private @Nullable String reason;
+    private @Nullable RuntimeException firstMistake;
+    private boolean anyGood;
 
     private Builder() {}
 
@@ -128,28 +152,55 @@ public final class Invalidation {
     }
 
     public Builder tags(Collection<String> tags) {
-      requireNonNull(tags, "tags is null").forEach(tag -> target(new Target.Tag(tag)));
+      requireNonNull(tags, "tags is null").forEach(tag -> add(() -> new Target.Tag(tag)));
       return this;
     }
 
     /** One entry, whose key is a string, an integer, a UUID or an enum. */
     public Builder key(String cache, Object key) {
-      return key(cache, key, KeyCodec.standard(requireNonNull(key, "key is null").getClass()));
+      return key(cache, key, given -> KeyCodec.<Object>standard(given.getClass()).toText(given));
     }
 
     /** One entry, whose key {@code codec} writes as the cache's readers do. */
     public <K> Builder key(String cache, K key, KeyCodec<? super K> codec) {
-      return target(new Target.Key(cache, codec.toText(requireNonNull(key, "key is null"))));
+      boolean good =
+          add(() -> Target.Key.named(cache, codec.toText(requireNonNull(key, "key is null"))));
+      if (!good && key != null) {
+        attempt(() -> new Target.Cache(cache));
+      }
+      return this;
     }
 
     /** Every entry of a cache. */
     public Builder cache(String cache) {
-      return target(new Target.Cache(cache));
+      add(() -> new Target.Cache(cache));
+      return this;
+    }
+
+    /** Every entry of every cache in the namespace, so that all of them are loaded again. */
+    public Builder everything() {
+      return target(new Target.Everything());
     }
 
     public Builder target(Target target) {
-      targets.add(requireNonNull(target, "target is null"));
+      add(() -> requireNonNull(target, "target is null"));
       return this;
+    }
+
+    private boolean add(Supplier<Target> target) {
+      boolean good = attempt(target);
+      anyGood |= good;
+      return good;
+    }
+
+    private boolean attempt(Supplier<Target> target) {
+      try {
+        targets.add(target.get());
+        return true;
+      } catch (RuntimeException e) {
+        firstMistake = firstMistake == null ? e : firstMistake;
+        return false;
+      }
     }
 
     public Builder id(@Nullable String id) {
@@ -170,11 +221,13 @@ public final class Invalidation {
     /**
      * Returns the event.
      *
-     * @throws IllegalArgumentException if it has no target, or is over a limit
+     * @throws IllegalArgumentException if it has no good target, or is over a limit
      */
     public Invalidation build() {
-      if (targets.isEmpty()) {
-        throw new IllegalArgumentException("an invalidation needs at least one tag, key or cache");
+      if (!anyGood) {
+        throw firstMistake != null
+            ? firstMistake
+            : new IllegalArgumentException("an invalidation needs at least one tag, key or cache");
       }
       if (targets.size() > MAX_TARGETS) {
         throw new IllegalArgumentException(
@@ -190,15 +243,22 @@ public final class Invalidation {
             "the invalidation's targets are %s bytes as JSON; the limit is %s, so split it into several"
                 .formatted(bytes, MAX_TARGETS_BYTES));
       }
-      return new Invalidation(List.copyOf(targets), id, source, reason);
+      String mistake =
+          firstMistake == null
+              ? null
+              : "a bad target was left out or widened to its cache, and the others stand: "
+                  + Objects.toString(firstMistake.getMessage(), firstMistake.toString());
+      return new Invalidation(List.copyOf(targets), id, source, reason, mistake);
     }
 
     private static int jsonBytes(Target target) {
       if (target instanceof Target.Key key) {
         return escapedBytes(key.cache()) + escapedBytes(key.key()) + KEY_PUNCTUATION;
       }
-      String name = target instanceof Target.Tag tag ? tag.name() : ((Target.Cache) target).name();
-      return escapedBytes(name) + NAME_PUNCTUATION;
+      if (target instanceof Target.Cache cache) {
+        return escapedBytes(cache.name()) + NAME_PUNCTUATION;
+      }
+      return target instanceof Target.Tag tag ? escapedBytes(tag.name()) + NAME_PUNCTUATION : 0;
     }
 
     private static int escapedBytes(String text) {

@@ -30,6 +30,7 @@ public final class AnyText {
     return Arbitraries.oneOf(
         names().map(Target.Tag::new),
         names().map(Target.Cache::new),
+        Arbitraries.just(new Target.Everything()),
         Combinators.combine(names(), names()).as(Target.Key::new));
   }
 }

@@ -58,11 +58,33 @@ class InvalidationTest {
   @Test
   void aKeyWithoutAStandardTextIsRefused() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Invalidation.builder().key("products", List.of(1, 2)))
+        .isThrownBy(() -> Invalidation.builder().key("products", List.of(1, 2)).build())
         .withMessageContaining("needs a KeyCodec");
     assertThatNullPointerException()
-        .isThrownBy(() -> Invalidation.builder().key("products", null))
+        .isThrownBy(() -> Invalidation.builder().key("products", null).build())
         .withMessage("key is null");
+  }
+
+  @Test
+  void badTargetsAreLeftOutOrWidenedAndTheFirstIsReported() {
+    Invalidation event =
+        Invalidation.builder()
+            .tags("a", null, "b")
+            .key("no codec", List.of(1))
+            .key("half", "\uD83D")
+            .key("null", null)
+            .key("", 1)
+            .cache("")
+            .build();
+
+    assertThat(event.targets())
+        .containsExactly(
+            new Target.Tag("a"),
+            new Target.Tag("b"),
+            new Target.Cache("no codec"),
+            new Target.Cache("half"));
+    assertThat(event.withId("1").mistake().orElseThrow()).endsWith("tag is null");
+    assertThat(Invalidation.builder().tags("").everything().build().mistake()).isEmpty();
   }
 
   @Test

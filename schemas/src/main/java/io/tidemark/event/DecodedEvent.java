@@ -1,6 +1,7 @@
 package io.tidemark.event;
 
 import io.tidemark.Target;
+import io.tidemark.protocol.ReservedTags;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param problems why the record is malformed, in a few lines that are safe to log; empty for a
  *     clean record, and never empty if {@code targets} is
  * @param ignoredField the first field of an event that means nothing here
+ * @param unclear whether more is wrong than some bad targets beside good ones
  */
 public record DecodedEvent(
     List<Target> targets,
@@ -20,10 +22,21 @@ public record DecodedEvent(
     @Nullable String source,
     @Nullable String reason,
     List<String> problems,
-    @Nullable String ignoredField) {
+    @Nullable String ignoredField,
+    boolean unclear) {
 
   public DecodedEvent {
     targets = List.copyOf(targets);
     problems = List.copyOf(problems);
+  }
+
+  /** Whether an invalidator sent it to time its own path, so that it invalidates nothing. */
+  public boolean isCanary() {
+    return ReservedTags.CANARY_SOURCE.equals(source)
+        && problems.isEmpty()
+        && targets.stream()
+            .allMatch(
+                target ->
+                    target instanceof Target.Tag tag && tag.name().startsWith(ReservedTags.CANARY));
   }
 }

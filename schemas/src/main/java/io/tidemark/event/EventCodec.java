@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.tidemark.Invalidation;
 import io.tidemark.Target;
@@ -13,6 +14,7 @@ import io.tidemark.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,10 @@ public final class EventCodec {
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
           // Python writes NaN. In a field that is ignored, it must not hide the targets after it.
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          // Nor must a tab that a script pasted into a tag, or a tag of very many digits.
+          .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNumberLength(Integer.MAX_VALUE).build())
           .build();
 
   private EventCodec() {}
@@ -43,7 +49,7 @@ public final class EventCodec {
     return encode(targets, null, null, null);
   }
 
-  private static byte[] encode(
+  static byte[] encode(
       List<Target> targets, @Nullable String id, @Nullable String source, @Nullable String reason) {
     var bytes = new ByteArrayOutputStream(128);
     try (JsonGenerator json = JSON.createGenerator(bytes)) {
@@ -51,6 +57,9 @@ public final class EventCodec {
       writeTargets(json, "tags", Target.Tag.class, targets);
       writeTargets(json, "keys", Target.Key.class, targets);
       writeTargets(json, "caches", Target.Cache.class, targets);
+      if (targets.stream().anyMatch(Target.Everything.class::isInstance)) {
+        json.writeBooleanField("everything", true);
+      }
       writeField(json, "id", id);
       writeField(json, "source", source);
       writeField(json, "reason", reason);
@@ -68,12 +77,27 @@ public final class EventCodec {
       findings.problem("the record has no value");
       return findings.toEvent();
     }
-    try (JsonParser json = JSON.createParser(value)) {
-      new EventReader(json, findings).readRecord();
-    } catch (IOException | RuntimeException e) {
-      findings.problem(unreadable(e));
+    if (!read(value, findings)) {
+      // The parser stops at a name that is not UTF-8, and there may be good ones after it.
+      byte[] repaired = new String(value, UTF_8).getBytes(UTF_8);
+      if (!Arrays.equals(repaired, value)) {
+        var again = new Findings();
+        read(repaired, again);
+        findings.addReadable(again);
+      }
     }
     return findings.toEvent();
+  }
+
+  /** Returns whether it got to the end. */
+  private static boolean read(byte[] value, Findings findings) {
+    try (JsonParser json = JSON.createParser(value)) {
+      new EventReader(json, findings).readRecord();
+      return true;
+    } catch (IOException | RuntimeException e) {
+      findings.problem(unreadable(e));
+      return false;
+    }
   }
 
   private static String unreadable(Exception failure) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.tidemark.Target;
 import io.tidemark.Text;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,7 +38,7 @@ final class EventReader {
 
   private void readEvent() throws IOException {
     if (!json.hasToken(JsonToken.START_OBJECT)) {
-      refuse("an event must be a JSON object");
+      findings.problem(refusal("an event must be a JSON object"));
       return;
     }
     int before = findings.count();
@@ -49,7 +48,8 @@ final class EventReader {
       for (String field = nextField(); field != null; field = nextField()) {
         switch (field) {
           case "tags", "tag" -> readNames("a tag", tag -> addTag(tag, loose));
-          case "caches" -> readNames("a cache name", this::addWholeCache);
+          case "caches" -> readNames("a cache name", findings::cache);
+          case "everything" -> readEverything();
           case "cache" -> readNames("a cache name", loose.caches::add);
           case "keys", "key" -> readKeys(loose);
           case "id" -> findings.id = firstText(findings.id);
@@ -88,7 +88,7 @@ final class EventReader {
       unclearCache(loose, "comes with a null key or no keys, and was left alone");
       return;
     }
-    loose.caches.forEach(this::addWholeCache);
+    loose.caches.forEach(findings::cache);
     if (loose.hasTag || loose.hasKeyObject) {
       // The wider reading covers the narrower one, so it cannot leave stale data.
       unclearCache(loose, "may only say where the other targets are, but was dropped whole");
@@ -113,7 +113,7 @@ final class EventReader {
             readKeyObject(loose);
           } else {
             loose.hasLooseKey = true;
-            readName("a key", loose.keys::add);
+            readKey(loose);
           }
         });
   }
@@ -129,7 +129,11 @@ final class EventReader {
             hasCache |= !json.hasToken(JsonToken.VALUE_NULL);
             readNames("a cache name", own.caches::add);
           }
-          case "key", "keys" -> readNames("a key", own.keys::add);
+          case "key", "keys" -> {
+            if (!json.hasToken(JsonToken.VALUE_NULL)) {
+              oneOrMany(() -> readKey(own));
+            }
+          }
           default -> json.skipChildren();
         }
       }
@@ -146,11 +150,23 @@ final class EventReader {
       addKeys(own);
     } else {
       loose.keys.addAll(own.keys);
+      loose.hasUnclearKey |= own.hasUnclearKey;
     }
     loose.hasLooseKey |= own.caches.isEmpty();
   }
 
+  /** A null names no entry. Any other value may name one, though we cannot tell which. */
+  private void readKey(CacheAndKeys found) throws IOException {
+    boolean isNull = json.hasToken(JsonToken.VALUE_NULL);
+    int before = found.keys.size();
+    readName("a key", found.keys::add);
+    found.hasUnclearKey |= !isNull && found.keys.size() == before;
+  }
+
   private void addKeys(CacheAndKeys found) {
+    if (found.hasUnclearKey) {
+      found.caches.forEach(findings::widenTo);
+    }
     if (found.keys.isEmpty()) {
       return;
     }
@@ -170,18 +186,22 @@ final class EventReader {
     }
     for (String cache : caches) {
       for (String key : found.keys) {
-        findings.target(() -> new Target.Key(cache, key));
+        findings.key(cache, key);
       }
     }
   }
 
   private void addTag(String name, CacheAndKeys loose) {
     loose.hasTag = true;
-    findings.target(() -> new Target.Tag(name));
+    findings.tag(name);
   }
 
-  private void addWholeCache(String name) {
-    findings.target(() -> new Target.Cache(name));
+  private void readEverything() throws IOException {
+    if (json.hasToken(JsonToken.VALUE_TRUE)) {
+      findings.everything();
+    } else if (!json.hasToken(JsonToken.VALUE_FALSE) && !json.hasToken(JsonToken.VALUE_NULL)) {
+      findings.problem(refusal("\"everything\" must be true or false"));
+    }
   }
 
   /** A null field is an absent one. A null in a list is a name that the producer lost. */
@@ -199,10 +219,10 @@ final class EventReader {
         try {
           names.accept(Numbers.floatText(json.getText()));
         } catch (IllegalArgumentException e) {
-          findings.problem(what + " is unclear: " + e.getMessage());
+          findings.badTarget(what + " is unclear: " + e.getMessage());
         }
       }
-      default -> refuse(what + " must be a string or an integer");
+      default -> findings.badTarget(refusal(what + " must be a string or an integer"));
     }
   }
 
@@ -236,7 +256,8 @@ final class EventReader {
     }
   }
 
-  private void refuse(String rule) throws IOException {
+  /** Skips the value, and says how it breaks the rule. */
+  private String refusal(String rule) throws IOException {
     String found =
         switch (json.currentToken()) {
           case START_OBJECT -> "an object";
@@ -244,8 +265,8 @@ final class EventReader {
           case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> "a number";
           default -> json.getText();
         };
-    findings.problem(rule + ", but is " + found);
     json.skipChildren();
+    return rule + ", but is " + found;
   }
 
   private interface ValueReader {
@@ -259,6 +280,7 @@ final class EventReader {
     boolean hasTag;
     boolean hasKeyField;
     boolean hasKeyObject;
+    boolean hasUnclearKey;
 
     /** Whether a key, readable or not, came without a cache of its own. */
     boolean hasLooseKey;

@@ -8,6 +8,9 @@ final class Numbers {
   /** From here on, several integers share one double. */
   private static final BigDecimal FIRST_INEXACT = BigDecimal.valueOf(1L << 53);
 
+  /** Parsing takes time that grows with the square of the length. */
+  private static final int MAX_FLOAT_CHARS = 1000;
+
   private Numbers() {}
 
   /** An integer of any size is its digits. */
@@ -21,6 +24,9 @@ final class Numbers {
    * @throws IllegalArgumentException unless {@code literal} can only mean one integer
    */
   static String floatText(String literal) {
+    if (literal.length() > MAX_FLOAT_CHARS) {
+      throw refusal(literal, "is too long");
+    }
     BigDecimal number;
     try {
       number = new BigDecimal(literal).stripTrailingZeros();

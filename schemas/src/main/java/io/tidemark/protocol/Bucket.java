@@ -66,6 +66,11 @@ public final class Bucket {
     return pattern(namespace) + "}:" + start.replaceAll("[*?\\[\\]\\\\]", "\\\\$0") + "*";
   }
 
+  /** A SCAN pattern for the entries of every cache, in any layout. */
+  public static String entriesPattern(Namespace namespace) {
+    return pattern(namespace) + "}:k:*";
+  }
+
   /** Returns null for a key that belongs to no bucket. */
   public static @Nullable Key parse(byte[] key) {
     // This charset maps bytes to characters one to one.

@@ -18,7 +18,8 @@ import java.util.List;
  * @param seq Kafka had acknowledged this frame's events before then
  * @param previous the {@code seq} of the frame before; its own in a log's first frame
  * @param vouched every event acknowledged before then is in the log by this frame
- * @param opened when the log began; entries stamped earlier are void
+ * @param opened when the log began, or everything was last invalidated; entries stamped earlier are
+ *     void
  * @param sourceLag how far behind its primary the database that loaders read may be
  * @param events the receipt fingerprints of the events that lie wholly in this frame
  */

@@ -13,10 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A target as frames, entries and key names spell it: {@code t:category:7}, {@code c:products} or
- * {@code k:8:products:42}. A key states the length of its cache's name, so that no two targets are
- * spelled alike, whatever text they hold.
+ * {@code k:8:products:42}, and {@code n:} for the whole namespace. A key states the length of its
+ * cache's name, so that no two targets are spelled alike, whatever text they hold.
  */
 public final class TargetId {
+  /**
+   * A frame that names it has {@code opened} at its own {@code seq}, which is what readers obey.
+   */
+  public static final TargetId EVERYTHING = of(new Target.Everything());
+
   private final byte[] bytes;
   private final long hash;
 
@@ -31,8 +36,10 @@ public final class TargetId {
       text = "k:" + key.cache().length() + ':' + key.cache() + ':' + key.key();
     } else if (target instanceof Target.Cache cache) {
       text = "c:" + cache.name();
+    } else if (target instanceof Target.Tag tag) {
+      text = "t:" + tag.name();
     } else {
-      text = "t:" + ((Target.Tag) target).name();
+      text = "n:";
     }
     return new TargetId(text.getBytes(UTF_8));
   }
@@ -48,6 +55,9 @@ public final class TargetId {
    * @throws IllegalArgumentException if it spells none
    */
   public Target target() {
+    if (equals(EVERYTHING)) {
+      return new Target.Everything();
+    }
     String text = toString();
     try {
       if (isKey()) {

@@ -51,6 +51,8 @@ class EventSpellingsTest {
           {"keys":[{"key":1},{"cache":"q","key":2}],"cache":"p"} | q/2 p/1
           {"cache":"p","key":1,"caches":["q"]}                   | q/* p/1
           {"cache":"p"}                                          | p/*
+          {"Everything":true,"tags":"a"}                         | #a *
+          {"everything":false,"tags":["everything","n:","*"]}    | #everything #n: #*
           [{"tags":"a"},{"cache":"p","key":1}]                   | #a p/1
           {"tags":"a"}{"tags":"b"} [{"tags":"c"}]                | #a #b #c
           """)
@@ -80,8 +82,11 @@ class EventSpellingsTest {
           {"tags":["a",null,"b"]}                       | #a #b   | tag must be a string or an integer
           {"tags":[true,"b"]}                           | #b      | but is true
           {"tags":[{"name":"a"},"b"]}                   | #b      | but is an object
-          {"tags":["","b"]}                             | #b      | tag is empty
-          {"tags":["\\ud83d","b"]}                      | #b      | half a surrogate pair
+          {"cache":"p","keys":["\\ud83d",1]}            | p/1 p/* | half a surrogate pair
+          {"cache":"p","keys":[null,1]}                 | p/1     | but is null
+          {"keys":[{"cache":"p","key":[1.5,1]}]}        | p/1 p/* | has a fraction
+          {"caches":["","p"]}                           | p/*     | cache name is empty
+          {"everything":"no","tags":"a"}                | #a      | must be true or false
           {"tags":[1.50,"b"]}                           | #b      | "1.50" has a fraction
           {"tags":[1e-999999999,"b"]}                   | #b      | has a fraction
           {"tags":[9007199254740992.0,"b"]}             | #b      | may have been rounded
@@ -95,8 +100,8 @@ class EventSpellingsTest {
           {"keys":[{"cache":"p"}]}                      | ``      | no "key" for cache "p"
           {"keys":[{"cache":"p","key":null}]}           | ``      | no "key" for cache "p"
           {"keys":{"p":[1,2]}}                          | ``      | has no "key"
-          {"cache":"p","key":1.5}                       | ``      | has a fraction
-          {"cache":"p","key":true}                      | ``      | key must be a string or an integer
+          {"cache":"p","key":1.5}                       | p/*     | has a fraction
+          {"cache":"p","key":true}                      | p/*     | key must be a string or an integer
           {"cache":"p","key":{"shop":1,"sku":2}}        | ``      | has no "key"
           {"cache":"p","tag":"a"}                       | #a p/*  | dropped whole
           {"cache":"p","keys":[{"cache":"q","key":1}]}  | q/1 p/* | dropped whole
@@ -138,6 +143,41 @@ class EventSpellingsTest {
 
     assertThat(show(event)).isEqualTo("#a");
     assertThat(event.problems()).singleElement().asString().contains("Invalid UTF-8");
+  }
+
+  @Test
+  void aNameInAnotherEncodingHidesNoTargetAfterIt() {
+    String json = "{'tags':['a','Müller','b'],'cache':'p','keys':['é',1]}";
+
+    assertThat(show(EventCodec.decode(json.getBytes(ISO_8859_1)))).isEqualTo("#a #b p/* p/1");
+  }
+
+  @Test
+  void anyTextIsATagAndDigestsComeLast() {
+    String digits = "7".repeat(5000);
+    String key = "k".repeat(9000);
+    DecodedEvent event =
+        decode(
+            "{'tags':['',%s,'\\ud83d',\"a\tb\"],'cache':'p','keys':['%s',1]}"
+                .formatted(digits, key));
+
+    assertThat(event.problems()).isEmpty();
+    assertThat(event.targets())
+        .containsExactly(
+            new Target.Tag("a\tb"),
+            new Target.Key("p", "1"),
+            new Target.Tag(""),
+            new Target.Tag(digits),
+            new Target.Tag("\uD83D"),
+            Target.Key.named("p", key));
+  }
+
+  @Test
+  void onlyBadTargetsBesideGoodOnesLeaveTheMeaningClear() {
+    assertThat(decode("{'tags':['a',null],'caches':''}").unclear()).isFalse();
+    assertThat(decode("{'cache':'p','key':1.5}").unclear()).isTrue();
+    assertThat(decode("{'cache':'p','tag':'a'}").unclear()).isTrue();
+    assertThat(decode("{'tags':['a'").unclear()).isTrue();
   }
 
   @Test
@@ -187,6 +227,9 @@ class EventSpellingsTest {
   private static String show(Target target) {
     if (target instanceof Target.Key key) {
       return key.cache() + "/" + key.key();
+    }
+    if (target instanceof Target.Everything) {
+      return "*";
     }
     return target instanceof Target.Tag tag
         ? "#" + tag.name()

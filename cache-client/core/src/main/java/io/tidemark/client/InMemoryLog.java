@@ -19,6 +19,7 @@ final class InMemoryLog implements Publisher {
   private final Namespace namespace;
   private @Nullable LogSync follower;
   private long seq;
+  private long opened;
 
   InMemoryLog(Namespace namespace) {
     this.namespace = namespace;
@@ -38,7 +39,14 @@ final class InMemoryLog implements Publisher {
     List<TargetId> targets =
         ReservedTags.withImplied(invalidation.targets().stream().map(TargetId::of).toList());
     seq++;
-    requireNonNull(follower).hear(new Frame(seq, seq - 1, seq, 0, 0, targets, List.of(seq)));
+    if (targets.contains(TargetId.EVERYTHING)) {
+      opened = seq;
+    }
+    requireNonNull(follower).hear(new Frame(seq, seq - 1, seq, opened, 0, targets, List.of(seq)));
+    if (invalidation.mistake().isPresent()) {
+      return CompletableFuture.failedFuture(
+          new IllegalArgumentException(invalidation.mistake().get()));
+    }
     return CompletableFuture.completedFuture(new Receipt(namespace, 0, seq, seq));
   }
 }

@@ -70,6 +70,7 @@ public final class Outbox {
    * @return the event with its id and source. For a receipt, give it to an {@link
    *     InvalidationPublisher} as well, after the commit.
    * @throws IllegalStateException if the connection is in auto-commit mode
+   * @throws IllegalArgumentException after adding it, if it has a {@link Invalidation#mistake}
    */
   public Invalidation publish(Connection transaction, Invalidation invalidation)
       throws SQLException {
@@ -82,6 +83,9 @@ public final class Outbox {
       insert.setString(1, namespace.name());
       insert.setString(2, new String(EventCodec.encode(event), UTF_8));
       insert.executeUpdate();
+    }
+    if (event.mistake().isPresent()) {
+      throw new IllegalArgumentException(event.mistake().get());
     }
     return event;
   }

@@ -125,7 +125,7 @@ public final class ApiServlet extends HttpServlet {
           Reply.ok(
               Explanation.of(
                   served,
-                  new Target.Key(parameters.required("cache"), parameters.required("key"))));
+                  Target.Key.named(parameters.required("cache"), parameters.required("key"))));
       case KEYS -> Reply.ok(Searches.keys(served, parameters));
       case EVENTS -> Reply.ok(Searches.events(served, parameters, parameters.flag("malformed")));
       case MALFORMED -> Reply.ok(Searches.events(served, parameters, true));

@@ -10,7 +10,19 @@ enum Endpoint {
   EXPLAIN("GET", 4, "cache", "key"),
   KEYS("GET", 4, "tag", "redis", "after", "limit"),
   EVENTS(
-      "GET", 4, "tag", "cache", "key", "id", "source", "malformed", "from", "to", "after", "limit"),
+      "GET",
+      4,
+      "tag",
+      "cache",
+      "key",
+      "everything",
+      "id",
+      "source",
+      "malformed",
+      "from",
+      "to",
+      "after",
+      "limit"),
   MALFORMED("GET", 2, "from", "to", "after", "limit");
 
   final String method;

@@ -7,29 +7,30 @@ import io.tidemark.event.EventCodec;
 import java.util.List;
 
 /**
- * Reads an event from a request. From Kafka we apply whatever can be understood, since nobody is
- * there to ask. An operator is, so here any doubt refuses the whole event.
+ * The event in a request. From Kafka we apply whatever can be understood, since nobody is there to
+ * ask. An operator is, so here a doubt about what the event means refuses it. A bad target casts no
+ * doubt on the good ones beside it.
+ *
+ * @param problems the targets that were left out or widened
  */
-final class EventBody {
+record EventBody(Invalidation event, List<String> problems) {
   private static final List<String> FIELDS =
-      List.of("tags", "keys", "caches", "id", "source", "reason");
+      List.of("tags", "keys", "caches", "everything", "id", "source", "reason");
 
-  private EventBody() {}
-
-  static Invalidation read(byte[] body) {
+  static EventBody read(byte[] body) {
     DecodedEvent event = EventCodec.decode(body);
     String unknown = event.ignoredField();
     if (unknown != null) {
       throw new IllegalArgumentException(
           "the body's field " + Text.quote(unknown) + " is not one of " + FIELDS);
     }
-    if (!event.problems().isEmpty()) {
+    if (event.unclear()) {
       throw new IllegalArgumentException(
           "the body is not an event: " + String.join("; ", event.problems()));
     }
     Invalidation.Builder builder =
         Invalidation.builder().id(event.id()).source(event.source()).reason(event.reason());
     event.targets().forEach(builder::target);
-    return builder.build();
+    return new EventBody(builder.build(), event.problems());
   }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a key is as it is in this region: what each Redis holds, and what the ledger has on it.
  *
- * @param latestEvents the newest event for the key, its cache and each of its first tags
+ * @param latestEvents the newest event for the key, its cache, everything, and each of its first
+ *     tags
  * @param ledgerProblem why the ledger could not be asked
  */
 record Explanation(
@@ -51,11 +52,12 @@ record Explanation(
   /** {@code event} is null if the ledger or the log no longer has it. */
   record KilledBy(@JsonRawValue String target, Instant time, Page.@Nullable Entry event) {}
 
-  private static final int MAX_TARGETS_SEARCHED = 10;
+  private static final int MAX_TARGETS_SEARCHED = 11;
 
   static Explanation of(Served served, Target.Key key) {
     History history = new History(served);
-    Set<Target> targets = new LinkedHashSet<>(List.of(key, new Target.Cache(key.cache())));
+    Set<Target> targets =
+        new LinkedHashSet<>(List.of(key, new Target.Cache(key.cache()), new Target.Everything()));
     List<InRedis> found = new ArrayList<>();
     for (Store store : served.stores().values()) {
       Finding finding = Finding.of(store, key);

@@ -2,6 +2,7 @@ package io.tidemark.invalidator.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tidemark.Invalidation;
 import io.tidemark.invalidator.inspect.DryRun;
 import io.tidemark.publisher.Delivery;
@@ -22,8 +23,13 @@ final class Invalidations {
    * What became of an event.
    *
    * @param regions each as {@code applied}, {@code purged} or {@code late}; none without a wait
+   * @param problems the bad targets, which did not stop the others
    */
-  record Published(String id, String receipt, Map<String, String> regions) {}
+  record Published(
+      String id,
+      String receipt,
+      Map<String, String> regions,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> problems) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Invalidations.class);
   private static final int DEFAULT_SECONDS = 10;
@@ -31,12 +37,18 @@ final class Invalidations {
 
   private Invalidations() {}
 
-  static Reply submit(Served served, Invalidation given, Parameters parameters) {
+  static Reply submit(Served served, EventBody body, Parameters parameters) {
+    Invalidation given = body.event();
+    List<String> problems = body.problems();
     String wait = parameters.read("wait", Invalidations::stage);
     Duration timeout =
         Duration.ofSeconds(parameters.number("timeout", MAX_SECONDS, DEFAULT_SECONDS));
     LazyPublisher publisher = parameters.choice("kafka", served.publishers());
     if (parameters.flag("dryRun")) {
+      if (!problems.isEmpty()) {
+        throw new IllegalArgumentException(
+            "the body has bad targets: " + String.join("; ", problems));
+      }
       return Reply.ok(
           Map.of(
               "redis",
@@ -49,9 +61,11 @@ final class Invalidations {
     Invalidation event = signed(given, token);
     String id = requireNonNull(event.id());
     LOG.info("{} publishes to {}: {}", token, served.namespace(), event);
+    int done = problems.isEmpty() ? 200 : 207;
     if (wait == null) {
-      return Reply.ok(
-          new Published(id, publisher.get().publish(event).join().toString(), Map.of()));
+      return new Reply(
+          done,
+          new Published(id, publisher.get().publish(event).join().toString(), Map.of(), problems));
     }
     Delivery delivery =
         publisher
@@ -62,8 +76,8 @@ final class Invalidations {
     delivery.reached().forEach(region -> regions.put(region, wait));
     delivery.late().forEach(region -> regions.put(region, "late"));
     return new Reply(
-        delivery.isComplete() ? 200 : 202,
-        new Published(id, delivery.receipt().toString(), regions));
+        delivery.isComplete() ? done : 202,
+        new Published(id, delivery.receipt().toString(), regions, problems));
   }
 
   private static String stage(String text) {

@@ -48,12 +48,18 @@ final class Searches {
     String tag = given.text("tag");
     String cache = given.text("cache");
     String key = given.text("key");
+    if (given.flag("everything")) {
+      if (tag != null || cache != null || key != null) {
+        throw new IllegalArgumentException("everything cannot go with a tag, a cache or a key");
+      }
+      return new Target.Everything();
+    }
     if (tag != null && (cache != null || key != null)) {
       throw new IllegalArgumentException(
           "give a tag, or a cache with or without a key, but not both");
     }
     if (cache != null) {
-      return key == null ? new Target.Cache(cache) : new Target.Key(cache, key);
+      return key == null ? new Target.Cache(cache) : Target.Key.named(cache, key);
     }
     if (key != null) {
       throw new IllegalArgumentException("key needs its cache");

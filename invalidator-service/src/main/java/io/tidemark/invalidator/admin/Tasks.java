@@ -63,7 +63,9 @@ public final class Tasks {
     } else {
       given.all("key").forEach(key -> event.key(given.required("cache"), key));
     }
-    return Invalidations.submit(served, event.build(), given);
+    Invalidation built = event.build();
+    return Invalidations.submit(
+        served, new EventBody(built, built.mistake().stream().toList()), given);
   }
 
   private static Reply pause(Served served, Parameters given) {

@@ -82,6 +82,9 @@ public final class ExplainCommand extends AdminCommand {
 
   private static String targets(JsonNode event) {
     List<String> all = new ArrayList<>();
+    if (event.path("everything").asBoolean()) {
+      all.add("everything");
+    }
     event.path("tags").forEach(tag -> all.add("tag " + text(tag)));
     event
         .path("keys")

@@ -40,6 +40,11 @@ public final class InvalidateCommand extends AdminCommand {
         .metavar("CACHE")
         .action(Arguments.append())
         .help("every entry of a cache; may be repeated");
+    parser
+        .addArgument("--everything")
+        .action(Arguments.storeTrue())
+        .setDefault((Object) null)
+        .help("every entry of every cache in the namespace");
     parser.addArgument("--reason").help("for the ledger");
     parser
         .addArgument("--file")
@@ -70,10 +75,10 @@ public final class InvalidateCommand extends AdminCommand {
 
   private static byte[] event(Namespace arguments) throws IOException {
     if (arguments.getString("file") != null) {
-      if (Stream.of("tag", "key", "whole_cache", "reason")
+      if (Stream.of("tag", "key", "whole_cache", "everything", "reason")
           .anyMatch(name -> arguments.get(name) != null)) {
         throw new IOException(
-            "--file holds the whole event, so leave out --tag, --key, --whole-cache and --reason");
+            "--file holds the whole event, so leave out --tag, --key, --whole-cache, --everything and --reason");
       }
       return read(arguments.getString("file"));
     }
@@ -90,7 +95,12 @@ public final class InvalidateCommand extends AdminCommand {
     InvalidateCommand.<List<String>>all(arguments, "key")
         .forEach(key -> event.key(key.get(0), key.get(1)));
     InvalidateCommand.<String>all(arguments, "whole_cache").forEach(event::cache);
-    return EventCodec.encode(event.build());
+    if (arguments.get("everything") != null) {
+      event.everything();
+    }
+    Invalidation built = event.build();
+    built.mistake().ifPresent(System.err::println);
+    return EventCodec.encode(built);
   }
 
   private static <T> List<T> all(Namespace arguments, String name) {
@@ -125,6 +135,7 @@ public final class InvalidateCommand extends AdminCommand {
       out.printf(
           "Published %s, with the receipt %s%n",
           text(body.path("id")), body.path("receipt").asText());
+      body.path("problems").forEach(problem -> out.printf("  Bad target: %s%n", text(problem)));
       body.path("regions")
           .forEachEntry(
               (region, state) ->

@@ -54,6 +54,10 @@ public final class DryRun {
   }
 
   private Reach count(List<Target> targets) {
+    if (targets.contains(new Target.Everything())) {
+      scan(Bucket.entriesPattern(store.keys().namespace()));
+      return new Reach(store.name(), unlisted, tooFew ? "atLeast" : "exact", null);
+    }
     Layout layout = store.layout();
     List<Lookup> lookups = new ArrayList<>();
     Map<Bucket, List<byte[]>> keys = new HashMap<>();
@@ -115,9 +119,11 @@ public final class DryRun {
 
   private void scanCache(String cache) {
     tooFew = true;
-    ScanArgs entries =
-        ScanArgs.Builder.matches(Bucket.pattern(store.keys().namespace(), new Target.Cache(cache)))
-            .limit(PAGE);
+    scan(Bucket.pattern(store.keys().namespace(), new Target.Cache(cache)));
+  }
+
+  private void scan(String pattern) {
+    ScanArgs entries = ScanArgs.Builder.matches(pattern).limit(PAGE);
     for (var primary : store.redis().primaries()) {
       for (ScanCursor cursor = ScanCursor.INITIAL; !cursor.isFinished() && inTime(); ) {
         var page = Replies.await(primary.scan(cursor, entries));

@@ -79,6 +79,14 @@ public record Finding(State state, String summary, @Nullable Held entry, @Nullab
             MICROSECONDS.toMillis(entry.expiresAt() - head.time()),
             bytes,
             entry.value() != null);
+    if (entry.stamp() < head.opened()) {
+      for (Frame opening : store.log().frames(head.opened() - 1, head.opened(), 1)) {
+        if (opening.targets().contains(TargetId.EVERYTHING)) {
+          return invalidated(
+              held, new Kill(new Target.Everything(), opening.seq(), opening.events()));
+        }
+      }
+    }
     BucketState state = numbers == null ? null : BucketState.decode(numbers);
     if (state == null || entry.stamp() < Math.max(state.born(), head.opened())) {
       return new Finding(

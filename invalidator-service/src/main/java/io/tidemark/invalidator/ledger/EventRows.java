@@ -6,7 +6,6 @@ import com.codahale.metrics.Counter;
 import io.tidemark.Invalidation;
 import io.tidemark.event.DecodedEvent;
 import io.tidemark.event.EventCodec;
-import io.tidemark.invalidator.status.Canary;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -59,7 +58,7 @@ public final class EventRows implements Rows {
   public long add(ConsumerRecord<byte[], byte[]> record) {
     byte[] value = record.value();
     DecodedEvent event = EventCodec.decode(value);
-    if (Canary.isCanary(event)) {
+    if (event.isCanary()) {
       return 0;
     }
     byte[] payload =
@@ -82,7 +81,7 @@ public final class EventRows implements Rows {
             Columns.time(0),
             partition,
             offset,
-            new DecodedEvent(List.of(), null, null, null, List.of(problem), null),
+            new DecodedEvent(List.of(), null, null, null, List.of(problem), null, true),
             null));
     LOG.warn("In partition {}, {}", partition, problem);
   }

@@ -58,7 +58,7 @@ public final class RedisLogWriter implements LogWriter {
     return run(
         expected.encode(),
         next,
-        ReservedTags.withImplied(batch.targets()),
+        ReservedTags.forFrame(batch.targets()),
         batch.events(),
         vouch,
         false);
@@ -93,7 +93,8 @@ public final class RedisLogWriter implements LogWriter {
                   keys.frames(redis.address().database()),
                   number(buckets()),
                   number(MICROSECONDS.convert(settings.sourceLag())),
-                  String.join(" ", settings.sources()).getBytes(US_ASCII)));
+                  String.join(" ", settings.sources()).getBytes(US_ASCII),
+                  number(targets.contains(TargetId.EVERYTHING) ? 1 : 0)));
       for (TargetId target : targets) {
         if (target.isCache()) {
           arguments.add(target.bytes());
@@ -116,7 +117,11 @@ public final class RedisLogWriter implements LogWriter {
     if (result > 1) {
       LOG.warn(
           "{}. Voided everything cached for {} in Redis at {}",
-          result == 2 ? "Events have named more than 4,096 whole caches" : "sourceLag has risen",
+          switch ((int) result) {
+            case 2 -> "Events have named more than 4,096 whole caches";
+            case 3 -> "sourceLag has risen";
+            default -> "An event has named everything";
+          },
           keys.namespace(),
           redis.address());
     }

@@ -16,7 +16,8 @@
  * its own. The log vouches for the earliest of those times.
  *
  * <p>Where a checkpoint is gone, or Kafka cannot continue from it, a new log is <em>opened</em> at
- * the topic's end. That voids every older entry.
+ * the topic's end. That voids every older entry. An event that names everything moves {@code
+ * opened} too, and keeps the log.
  */
 @NullMarked
 package io.tidemark.invalidator.log;

@@ -44,9 +44,12 @@ final class Targets {
     this.layout = layout;
   }
 
-  /** A whole cache is left out: readers go by the head's record, and the sweep clears up. */
+  /**
+   * Whole caches and everything are left out: readers go by the head's record, and the sweep clears
+   * up.
+   */
   void add(TargetId target, long seq) {
-    if (target.isCache()) {
+    if (target.isCache() || target.equals(TargetId.EVERYTHING)) {
       return;
     }
     Keys keys = target.isKey() ? keysLike(target) : null;

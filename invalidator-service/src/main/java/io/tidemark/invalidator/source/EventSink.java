@@ -1,6 +1,8 @@
 package io.tidemark.invalidator.source;
 
 import io.tidemark.Namespace;
+import io.tidemark.event.EventCodec;
+import io.tidemark.event.Oversized;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes a relay's events a batch at a time, from one thread. */
 public final class EventSink implements AutoCloseable {
+  /** A record for the event with this index. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Part(int event, byte[] value) {}
+
   private final Brokers brokers;
   private final String topic;
   private @Nullable Producer<byte[], byte[]> producer;
@@ -25,27 +31,18 @@ public final class EventSink implements AutoCloseable {
   }
 
   /**
-   * Returns once Kafka has acknowledged or refused every event.
+   * Returns once Kafka has acknowledged every event. One that is too large for the topic is split.
    *
-   * @return by index, those that it will never take, and why
+   * @return by index, those that are too large and have no target, with Kafka's words
    * @throws KafkaException if the fate of any is unknown
    */
   public Map<Integer, String> publish(List<byte[]> events) {
-    if (producer == null) {
-      producer = brokers.newProducer();
-    }
     Map<Integer, String> refused = new HashMap<>();
-    List<Future<?>> answers = new ArrayList<>();
+    List<Part> parts = new ArrayList<>();
+    events.forEach(event -> parts.add(new Part(parts.size(), event)));
     try {
-      for (byte[] event : events) {
-        Future<?> answer = producer.send(new ProducerRecord<>(topic, event));
-        if (answer.isDone()) {
-          await(answer, answers.size(), refused); // Or every send would wait out the same outage.
-        }
-        answers.add(answer);
-      }
-      for (int i = 0; i < answers.size(); i++) {
-        await(answers.get(i), i, refused);
+      for (List<Part> round = parts; !round.isEmpty(); ) {
+        round = send(round, refused);
       }
       return refused;
     } catch (RuntimeException e) {
@@ -54,11 +51,44 @@ public final class EventSink implements AutoCloseable {
     }
   }
 
-  private static void await(Future<?> answer, int index, Map<Integer, String> refused) {
+  /** Returns what has to be sent in place of the parts that were too large. */
+  private List<Part> send(List<Part> parts, Map<Integer, String> refused) {
+    if (producer == null) {
+      producer = brokers.newProducer();
+    }
+    List<Future<?>> answers = new ArrayList<>();
+    for (Part part : parts) {
+      Future<?> answer = producer.send(new ProducerRecord<>(topic, part.value));
+      if (answer.isDone()) {
+        var unused = tooLarge(answer); // Or every send would wait out the same outage.
+      }
+      answers.add(answer);
+    }
+    List<Part> smaller = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
+      RecordTooLargeException refusal = tooLarge(answers.get(i));
+      if (refusal != null) {
+        List<byte[]> values = Oversized.split(part.value);
+        values.forEach(value -> smaller.add(new Part(part.event, value)));
+        if (values.isEmpty()) {
+          if (!EventCodec.decode(part.value).targets().isEmpty()) {
+            throw refusal; // No event fits this topic.
+          }
+          refused.put(
+              part.event, "it has no target, and Kafka refused it: " + refusal.getMessage());
+        }
+      }
+    }
+    return smaller;
+  }
+
+  private static @Nullable RecordTooLargeException tooLarge(Future<?> answer) {
     try {
       Brokers.await(answer);
+      return null;
     } catch (RecordTooLargeException e) {
-      refused.put(index, "Kafka refused it: " + e.getMessage());
+      return e;
     }
   }
 

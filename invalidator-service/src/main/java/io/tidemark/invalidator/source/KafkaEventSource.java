@@ -10,6 +10,7 @@ import io.tidemark.event.EventCodec;
 import io.tidemark.invalidator.metrics.Count;
 import io.tidemark.invalidator.metrics.Counters;
 import io.tidemark.invalidator.source.Checkpoint.Position;
+import io.tidemark.protocol.ReservedTags;
 import io.tidemark.protocol.TargetId;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +94,9 @@ public final class KafkaEventSource implements EventSource {
     }
     List<TargetId> targets = new ArrayList<>(event.targets().size());
     event.targets().forEach(target -> targets.add(TargetId.of(target)));
+    if (targets.stream().anyMatch(ReservedTags::looksLikeCanary) && !event.isCanary()) {
+      targets.add(ReservedTags.ANY_ID); // The frame would take this user's tag for a canary's.
+    }
     byte[] value = requireNonNullElse(record.value(), new byte[0]);
     return new Event(
         record.partition(),

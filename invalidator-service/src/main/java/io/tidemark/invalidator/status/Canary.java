@@ -8,7 +8,6 @@ import io.micrometer.core.instrument.Timer;
 import io.tidemark.Invalidation;
 import io.tidemark.Namespace;
 import io.tidemark.Target;
-import io.tidemark.event.DecodedEvent;
 import io.tidemark.event.EventCodec;
 import io.tidemark.invalidator.metrics.Count;
 import io.tidemark.invalidator.metrics.Meters;
@@ -59,15 +58,6 @@ public final class Canary implements Job {
     logs.forEach(log -> this.logs.put(log, meters.with("redis", log.name()).propagation()));
   }
 
-  /** Whether the event invalidates nothing but a canary's tag. */
-  public static boolean isCanary(DecodedEvent event) {
-    return event.problems().isEmpty()
-        && event.targets().stream()
-            .allMatch(
-                target ->
-                    target instanceof Target.Tag tag && tag.name().startsWith(ReservedTags.CANARY));
-  }
-
   @Override
   public void step() throws InterruptedException {
     Thread.sleep(interval.toMillis());
@@ -83,7 +73,10 @@ public final class Canary implements Job {
         sink.publish(
             List.of(
                 EventCodec.encode(
-                    Invalidation.builder().target(tag).source("tidemark-canary").build())));
+                    Invalidation.builder()
+                        .target(tag)
+                        .source(ReservedTags.CANARY_SOURCE)
+                        .build())));
       }
     } catch (RuntimeException e) {
       failed.inc();

@@ -56,6 +56,9 @@ paths:
             application/json:
               schema:
                 oneOf: [{$ref: '#/components/schemas/Published'}, {$ref: '#/components/schemas/DryRun'}]
+        '207':
+          description: Published, but with the bad targets in `problems` left out or widened to their cache
+          content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}
         '202':
           description: Published, and the wait ended first. A late region will still apply it.
           content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}
@@ -102,6 +105,7 @@ paths:
         - {name: tag, in: query, schema: {type: string}}
         - {name: cache, in: query, description: 'With key, that key; alone, that whole cache', schema: {type: string}}
         - {name: key, in: query, schema: {type: string}}
+        - {name: everything, in: query, description: Events that name the whole namespace, schema: {type: boolean}}
         - {name: id, in: query, schema: {type: string}}
         - {name: source, in: query, schema: {type: string}}
         - {name: malformed, in: query, schema: {type: boolean}}
@@ -177,6 +181,7 @@ components:
         tags: {type: array, items: {type: string}}
         keys: {type: array, items: {$ref: '#/components/schemas/Key'}}
         caches: {type: array, items: {type: string}}
+        everything: {type: boolean}
     Event:
       type: object
       additionalProperties: false
@@ -184,6 +189,7 @@ components:
         tags: {type: array, items: {type: string}}
         keys: {type: array, items: {$ref: '#/components/schemas/Key'}}
         caches: {type: array, items: {type: string}}
+        everything: {type: boolean, description: Every entry of every cache in the namespace}
         id: {type: string}
         source: {type: string, description: Is added to the reason}
         reason: {type: string}
@@ -195,6 +201,7 @@ components:
         id: {type: string}
         receipt: {type: string, description: For Receipt.parse}
         regions: {type: object, additionalProperties: {enum: [applied, purged, late]}}
+        problems: {type: array, items: {type: string}, description: Absent unless some targets were bad}
     DryRun:
       type: object
       additionalProperties: false

@@ -41,7 +41,8 @@ export function duration(millis) {
 
 export const clock = (time) => `${new Date(time).toISOString().slice(11, 19)} UTC`;
 
-export function targets({ tags = [], keys = [], caches = [] }, limit = 6) {
+export function targets({ tags = [], keys = [], caches = [], everything = false }, limit = 6) {
+  if (everything) return 'everything in the namespace';
   const shown = [
     ...tags.slice(0, limit).map(code),
     ...keys.slice(0, limit).map(({ cache, key }) => ['key ', code(key), 'of ', code(cache)]),

@@ -2,7 +2,7 @@
 -- Appends a frame, or opens a new log, if one source's checkpoint is the one expected.
 -- Returns {result, seq, the source's vouched, its checkpoint}, as they stand afterwards. The result
 -- is 0 if it wrote nothing, 1 if it wrote, 2 if it also voided everything for want of room for
--- caches, and 3 if it did so because the source's lag has risen.
+-- caches, 3 if it did so because the source's lag has risen, and 4 if an event asked for that.
 -- use formats
 local head, log, sources = KEYS[1], KEYS[2], KEYS[3]
 local source, expected, checkpoint, body = ARGV[1], ARGV[2], ARGV[3], ARGV[4] -- '' expects none
@@ -10,7 +10,8 @@ local vouch, opening = tonumber(ARGV[5]), ARGV[6] == '1'
 local newest_seen = tonumber(ARGV[7]) -- keeps seq rising if the log is lost and the clock set back
 local max_bytes, channel = tonumber(ARGV[8]), ARGV[9]
 local my_buckets, my_lag, my_sources = ARGV[10], tonumber(ARGV[11]), ARGV[12] -- names, with spaces
-local FIRST_CACHE = 13 -- from here on: the whole caches that the frame names
+local everything = ARGV[13] == '1' -- whether the frame names the whole namespace
+local FIRST_CACHE = 14 -- from here on: the whole caches that the frame names
 
 local MAX_CACHES = 4096
 local RECORD_OVERHEAD = 24
@@ -48,6 +49,8 @@ if opening then
   times.vouched[source] = 0
 elseif my_lag > lag then
   result = 3 -- Entries were stamped on the strength of the smaller one.
+elseif everything then
+  result = 4
 elseif #ARGV >= FIRST_CACHE and tonumber(caches) >= MAX_CACHES then
   result = 2 -- This is how the record of caches stays bounded.
 end

@@ -98,16 +98,6 @@ class InputIT extends OnBothTopologies {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> cache.get("k".repeat(Target.MAX_KEY_BYTES + 1), (key, load) -> "value"))
         .withMessageContaining("the limit is 8192");
-    assertThatIllegalArgumentException()
-        .isThrownBy(
-            () ->
-                cache.get(
-                    "key",
-                    (key, load) -> {
-                      load.tag("");
-                      return "value";
-                    }))
-        .withMessage("tag is empty");
     assertThat(cache.get("k".repeat(Target.MAX_KEY_BYTES), (key, load) -> "longest"))
         .isEqualTo("longest");
   }

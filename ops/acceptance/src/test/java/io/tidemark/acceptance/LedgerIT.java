@@ -167,8 +167,8 @@ class LedgerIT extends Fixture {
             "after must",
             "key=1",
             "needs its cache",
-            "tag=",
-            "tag is empty",
+            "cache=",
+            "cache name is empty",
             "tag=a&tag=b",
             "more than once")
         .forEach(

@@ -86,7 +86,7 @@ class OutboxIT extends Fixture {
 
     assertThat(published.until(any -> true))
         .containsExactly(
-            new DecodedEvent(event.targets(), event.id(), "writer", null, List.of(), null));
+            new DecodedEvent(event.targets(), event.id(), "writer", null, List.of(), null, false));
     await().until(() -> cache.getIfPresent(1) == null && app.count("tidemark.outbox") == 0);
   }
 
@@ -163,9 +163,6 @@ class OutboxIT extends Fixture {
       statement.execute(
           "INSERT INTO tidemark.outbox (namespace, event) VALUES ('outbox', 'nonsense'), ('outbox', '{\"tags\": [\"half\", null]}')");
     }
-    OUTBOX.invalidateTags(
-        transaction,
-        keys(950).stream().map(number -> number + "x".repeat(1000)).toArray(String[]::new));
     OUTBOX.invalidateTags(transaction, tag);
     transaction.commit();
 
@@ -175,8 +172,30 @@ class OutboxIT extends Fixture {
     assertThat(app.run("SELECT cause FROM tidemark.outbox_rejected ORDER BY id"))
         .satisfiesExactly(
             cause -> assertThat(cause).contains("not JSON"),
-            cause -> assertThat(cause).contains("null"),
-            cause -> assertThat(cause).contains("Kafka refused it"));
+            cause -> assertThat(cause).contains("null"));
+  }
+
+  @Test
+  void rowTooLargeForTheTopicIsSplit() throws SQLException {
+    long rejected = app.count("tidemark.outbox_rejected");
+    Connection transaction = own(app.begin());
+    String[] tags = keys(950).stream().map(i -> i + "x".repeat(1000)).toArray(String[]::new);
+    Invalidation event = OUTBOX.invalidateTags(transaction, tags);
+    transaction.commit();
+
+    assertThat(published.untilTag(tags[949])).isEqualTo(event.targets());
+    await().until(() -> app.count("tidemark.outbox") == 0);
+    assertThat(app.count("tidemark.outbox_rejected")).isEqualTo(rejected);
+  }
+
+  @Test
+  void goodTargetsAreInTheTransactionBeforeABadOneIsReported() throws SQLException {
+    Connection transaction = own(app.begin());
+    assertThatThrownBy(() -> OUTBOX.invalidateTags(transaction, null, tag))
+        .hasMessageEndingWith("tag is null");
+    transaction.commit();
+
+    assertThat(published.untilTag(tag)).hasSize(1);
   }
 
   @Test

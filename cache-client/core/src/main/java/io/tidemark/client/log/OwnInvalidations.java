@@ -15,12 +15,13 @@ final class OwnInvalidations {
 
   private final Map<TargetId, Long> publishedAt = new ConcurrentHashMap<>();
 
-  /** Stands in for all the targets when there are too many. */
+  /** Stands in for all the targets when there are too many, or when the event names everything. */
   private volatile @Nullable Long everythingAt;
 
   /** One thread at a time. */
   void add(List<TargetId> targets, long now) {
-    if (publishedAt.size() + targets.size() > MAX_TARGETS) {
+    if (publishedAt.size() + targets.size() > MAX_TARGETS
+        || targets.contains(TargetId.EVERYTHING)) {
       everythingAt = publishedAt.values().stream().reduce(now, OwnInvalidations::later);
       publishedAt.clear();
     } else {

@@ -220,7 +220,7 @@ class AdminApiIT extends OnTwoRegions {
       timeout=999      | {"tags": ["a"]}                  | 400 timeout must be from 1 to 120
       kafka=mars       | {"tags": ["a"]}                  | 400 kafka must be one of [default]
       wait=applied     | {"tags": ["a"], "dryRun": true}  | 400 the body's field "dryRun"
-      wait=applied     | {"tags": ["a", ""]}              | 400 the body is not an event: tag is empty
+      wait=applied     | {"caches": [""]}                 | 400 the body is not an event: cache name is empty
       wait=applied     | {"tags": ["a"                    | 400 the body is not an event: not JSON
       wait=applied     | {}                               | 400 the body is not an event
       """)
