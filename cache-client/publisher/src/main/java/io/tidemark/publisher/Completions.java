@@ -1,15 +1,17 @@
 package io.tidemark.publisher;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -21,17 +23,19 @@ import org.jspecify.annotations.Nullable;
  * tasks queue, and whenever one is queued some thread is free or is starting. Quick callbacks share
  * a few threads, and each blocked one costs one more.
  */
+@SuppressWarnings("JdkObsolete") // An ArrayDeque that fails to grow loses its contents.
 final class Completions {
   static final int MAX_THREADS = 1_000;
 
   private static final long KEEP_ALIVE_NANOS = MINUTES.toNanos(1);
+  private static final long ERROR_PAUSE_NANOS = MILLISECONDS.toNanos(50);
 
   private final String threadName;
   private final int maxThreads;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition queued = lock.newCondition();
-  private final Queue<Runnable> ordinary = new ArrayDeque<>();
-  private final Queue<Runnable> awaited = new ArrayDeque<>();
+  private final Queue<Runnable> ordinary = new LinkedList<>();
+  private final Queue<Runnable> awaited = new LinkedList<>();
   private final Set<Thread> threads = new HashSet<>();
 
   /** Threads outside a task. Raised without the lock, as waiting for that is not being busy. */
@@ -56,6 +60,16 @@ final class Completions {
     lock.lock();
     try {
       (awaitedByCallback ? awaited : ordinary).add(task);
+      tryToRecruit();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Makes up for a thread that could not be started, or throws if that is still so. */
+  void ensureThread() {
+    lock.lock();
+    try {
       recruit();
     } finally {
       lock.unlock();
@@ -67,7 +81,7 @@ final class Completions {
     lock.lock();
     try {
       closed = true;
-      recruit();
+      tryToRecruit();
       queued.signalAll();
     } finally {
       lock.unlock();
@@ -98,6 +112,14 @@ final class Completions {
     }
   }
 
+  private void tryToRecruit() {
+    try {
+      recruit();
+    } catch (Error noThread) {
+      // The tasks stay queued for ensureThread.
+    }
+  }
+
   private void recruit() {
     if (awaited.isEmpty() && ordinary.isEmpty()) {
       return;
@@ -110,14 +132,28 @@ final class Completions {
     } else if (threads.size() < maxThreads || !awaited.isEmpty() || closed) {
       Thread worker = new Worker(this::work, threadName);
       worker.start();
-      threads.add(worker);
       free.incrementAndGet();
+      threads.add(worker);
     }
   }
 
   private void work() {
-    for (Runnable task = take(); task != null; task = take()) {
-      task.run();
+    while (true) {
+      Runnable task;
+      try {
+        task = take();
+      } catch (Error heapIsFull) {
+        LockSupport.parkNanos(ERROR_PAUSE_NANOS); // This thread counts as free, so it must go on.
+        continue;
+      }
+      if (task == null) {
+        return;
+      }
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        // A future keeps what its callbacks throw, so this is the JVM's, and no task's to handle.
+      }
       free.incrementAndGet();
     }
   }
@@ -140,7 +176,7 @@ final class Completions {
       if (task == null && !closed) {
         threads.remove(Thread.currentThread());
       }
-      recruit();
+      tryToRecruit();
       return task;
     } finally {
       lock.unlock();

@@ -12,6 +12,7 @@ import io.tidemark.event.EventCodec;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,20 +30,30 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Publishing never waits for Kafka. The future completes when Kafka has acknowledged the event,
- * or fails with a {@link PublishException} within the {@linkplain Builder#timeout timeout}.
- * Cancelling it does not withdraw the event. Its callbacks may block, and may publish and wait. An
- * empty or oversized event is the caller's mistake, and throws {@link IllegalArgumentException}.
+ * or fails with a {@link PublishException} within the {@linkplain Builder#timeout timeout}. Neither
+ * a failure nor cancelling withdraws the event: it stays queued until Kafka takes it or the
+ * publisher is closed. The future's callbacks may block, and may publish and wait.
+ *
+ * <p>An event with no good target, or with too many, throws {@link IllegalArgumentException}. One
+ * with a {@linkplain Invalidation#mistake bad target} beside good ones is published, and then its
+ * future fails with that exception.
  */
 public final class InvalidationPublisher implements Publisher, AutoCloseable {
   private static final Duration START_PATIENCE = Duration.ofSeconds(5);
   private static final Duration STOP_GRACE = Duration.ofSeconds(2);
+
+  /** What closing gives to events that are past their timeout. */
+  private static final Duration LAST_CHANCE = Duration.ofSeconds(5);
 
   private final Namespace namespace;
   private final Labels labels;
   private final Duration timeout;
   private final Completions completions;
   private final Backlog backlog;
-  private final Deadlines deadlines;
+  private final Room room;
+  private final Failures failures;
+  private final Futures futures;
+  private final Loop deadlines;
   private final Sender sender;
   private final Deliveries deliveries = new Deliveries();
   private final @Nullable ProgressReader progress;
@@ -50,14 +61,16 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
 
   private InvalidationPublisher(Builder settings, Namespace namespace, ProducerSource producers) {
     String name = "tidemark-publisher-" + namespace;
-    Failures failures = new Failures(namespace.topic());
+    failures = new Failures(namespace.topic());
     this.namespace = namespace;
     labels = settings.labels;
     timeout = settings.timeout;
     completions = new Completions(name + "-callback", Completions.MAX_THREADS);
-    backlog = new Backlog(settings.maxEvents, settings.maxBytes, completions, failures);
-    deadlines = new Deadlines(name + "-deadlines", backlog, failures, timeout);
-    sender = new Sender(name + "-sender", namespace, producers, backlog, failures);
+    room = new Room(settings.maxEvents, settings.maxBytes);
+    futures = new Futures(timeout, room, completions, failures);
+    backlog = new Backlog(room, futures, labels, settings.maxSilence);
+    deadlines = new Loop(name + "-deadlines", futures::expire, () -> {});
+    sender = new Sender(name + "-sender", namespace, producers, backlog, futures, failures);
     progress =
         settings.producer != null
             ? null
@@ -106,10 +119,27 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   /** Publishes one event, with a new id and this publisher's source unless it has its own. */
   @Override
   public CompletableFuture<Receipt> publish(Invalidation invalidation) {
+    Invalidation labelled = labels.applyTo(invalidation);
+    Publication event =
+        new Publication(EventCodec.encode(labelled), labelled.mistake().orElse(null));
+    Backlog.Admission admission = backlog.add(event, labelled.targets());
+    labelled.mistake().ifPresent(failures::logMistake);
+    return switch (admission) {
+      case QUEUED -> event.future;
+      case WIDENED -> CompletableFuture.failedFuture(failures.logged(failures.backlogFull(room)));
+      case CLOSED -> CompletableFuture.failedFuture(failures.logged(failures.closed()));
+    };
+  }
 
-    Publication publication = new Publication(EventCodec.encode(labels.applyTo(invalidation)));
-    backlog.add(publication);
-    return publication.future;
+  /** A refusal counts from Kafka's answer until Kafka next takes an event. */
+  @Override
+  public Optional<String> problem() {
+    return sender
+        .loop
+        .problem()
+        .or(deadlines::problem)
+        .or(failures::standingRefusal)
+        .or(() -> progress == null ? Optional.empty() : progress.loop.problem());
   }
 
   /**
@@ -134,35 +164,38 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
 
     boolean fromCallback = Completions.isCallbackThread();
     CompletableFuture<Receipt> published = publish(invalidation);
-    reader.start();
+    reader.loop.start();
     return deliveries.add(
         published, reader::topicId, until, task -> completions.execute(task, fromCallback));
   }
 
-  /** Closes, giving pending events the rest of their timeout. */
+  /** Closes, giving pending events the rest of their timeout, and those past it five seconds. */
   @Override
   public void close() {
     close(timeout);
   }
 
   /**
-   * Refuses new events, waits up to {@code patience} for pending ones, fails the rest and ends the
-   * publisher's threads. A callback that is still running two seconds later is interrupted. Only
-   * the first call does anything.
+   * Refuses new events, waits up to {@code patience} for pending ones, logs those that are left and
+   * ends the publisher's threads. A callback that is still running two seconds later is
+   * interrupted. Only the first call does anything.
    */
   public void close(Duration patience) {
     if (patience.isNegative()) {
       throw new IllegalArgumentException("patience is negative: " + patience);
     }
     if (closed.compareAndSet(false, true)) {
-      backlog.close(patience.compareTo(timeout) < 0 ? patience : timeout);
+      long limit = (patience.compareTo(timeout) < 0 ? patience : timeout).toNanos();
+      backlog.close(Math.min(limit, Math.max(futures.nanosLeft(), LAST_CHANCE.toNanos())));
+      futures.failAll(failures::closedEarly);
       deadlines.stop(STOP_GRACE);
-      sender.stop(STOP_GRACE);
+      sender.loop.stop(STOP_GRACE);
       deliveries.close();
       if (progress != null) {
         progress.stop(STOP_GRACE);
       }
       completions.close(STOP_GRACE);
+      failures.logUndelivered(backlog.drain());
     }
   }
 
@@ -187,6 +220,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     private Duration timeout = Duration.ofSeconds(30);
     private int maxEvents = 100_000;
     private long maxBytes = 32 << 20;
+    private Duration maxSilence = Duration.ofSeconds(30);
 
     private Builder() {}
 
@@ -237,7 +271,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
       return this;
     }
 
-    /** How long an event may wait for Kafka's acknowledgement: 30 s unless set. */
+    /** How long a future waits for Kafka's acknowledgement: 30 s unless set. */
     public Builder timeout(Duration timeout) {
       if (timeout.compareTo(Duration.ofMillis(1)) < 0
           || timeout.compareTo(Duration.ofDays(1)) > 0) {
@@ -248,8 +282,8 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
     }
 
     /**
-     * How much may be waiting for Kafka before further events fail at once: 100,000 events or 32
-     * MiB unless set.
+     * How much may be waiting for Kafka as it is: 100,000 events or 32 MiB unless set. Beyond that,
+     * futures fail at once, keys widen to their cache, and tags to the whole namespace.
      */
     public Builder maxBacklog(int events, long bytes) {
       if (events < 1 || bytes < LARGEST_EVENT_BYTES) {
@@ -259,6 +293,12 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
       }
       this.maxEvents = events;
       this.maxBytes = bytes;
+      return this;
+    }
+
+    /** How long a record may go unanswered before it is sent again, through a new producer. */
+    Builder maxSilence(Duration maxSilence) {
+      this.maxSilence = maxSilence;
       return this;
     }
 

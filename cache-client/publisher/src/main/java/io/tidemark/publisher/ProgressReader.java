@@ -33,14 +33,19 @@ final class ProgressReader {
   private static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
   private static final long RETRY_MILLIS = 200;
 
+  final Loop loop;
+
   private final Namespace namespace;
   private final Map<String, Object> connection;
   private final Deliveries deliveries;
-  private final Thread thread;
   private @Nullable Admin admin;
   private CompletableFuture<String> lastLookup = CompletableFuture.completedFuture("");
   private boolean nextLookupIsOpen;
   private volatile boolean stopped;
+
+  // Confined to the thread.
+  private @Nullable Consumer<byte[], byte[]> consumer;
+  private final Map<TopicPartition, Long> unreadEnds = new HashMap<>();
 
   ProgressReader(
       String threadName,
@@ -50,13 +55,7 @@ final class ProgressReader {
     this.namespace = namespace;
     this.connection = connection;
     this.deliveries = deliveries;
-    this.thread = Threads.daemon(threadName, this::run);
-  }
-
-  synchronized void start() {
-    if (!stopped && thread.getState() == Thread.State.NEW) {
-      thread.start();
-    }
+    this.loop = new Loop(threadName, this::step, this::closeConsumer);
   }
 
   /**
@@ -92,61 +91,64 @@ final class ProgressReader {
       stopped = true;
       made = admin;
     }
-    thread.interrupt();
-    Threads.join(thread, System.nanoTime() + grace.toNanos());
+    loop.stop(grace);
     if (made != null) {
       made.close(Duration.ZERO); // Outside the lock, which its thread may want.
     }
   }
 
-  private void run() {
+  private void step() throws InterruptedException {
     try {
-      while (!stopped) {
-        try {
-          readWithNewConsumer();
-        } catch (KafkaException e) {
-          if (!stopped) {
-            deliveries.cannotRead(e);
-            Thread.sleep(RETRY_MILLIS);
-          }
-        }
+      read(consumer != null ? consumer : connect());
+    } catch (KafkaException e) {
+      closeConsumer();
+      if (!stopped) {
+        deliveries.cannotRead(e);
+        Thread.sleep(RETRY_MILLIS);
       }
-    } catch (InterruptedException stopping) {
-      // Closing has settled every delivery.
+    } catch (RuntimeException | Error e) {
+      closeConsumer(); // Reports may have been polled and not handed over.
+      deliveries.cannotRead(e);
+      throw e;
     }
   }
 
-  private void readWithNewConsumer() {
+  private Consumer<byte[], byte[]> connect() {
     Map<String, Object> config = new HashMap<>(connection);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     config.remove(ConsumerConfig.GROUP_ID_CONFIG);
-    Consumer<byte[], byte[]> consumer =
+    Consumer<byte[], byte[]> made =
         new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    try {
-      read(consumer);
-    } finally {
-      Thread.interrupted(); // Or closing would be cut short.
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
-    }
-  }
-
-  private void read(Consumer<byte[], byte[]> consumer) {
+    consumer = made;
     String topic = namespace.progressTopic();
     List<TopicPartition> partitions =
-        consumer.partitionsFor(topic, REQUEST_LIMIT).stream()
+        made.partitionsFor(topic, REQUEST_LIMIT).stream()
             .map(info -> new TopicPartition(topic, info.partition()))
             .toList();
     if (partitions.isEmpty()) {
       throw new UnknownTopicOrPartitionException("no invalidator has created it");
     }
-    consumer.assign(partitions);
-    Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(partitions, REQUEST_LIMIT));
-    while (!stopped) {
-      ends.entrySet()
-          .removeIf(end -> consumer.position(end.getKey(), REQUEST_LIMIT) >= end.getValue());
-      deliveries.review(ends.isEmpty());
-      consumer.poll(POLL).forEach(this::accept);
+    made.assign(partitions);
+    unreadEnds.clear();
+    unreadEnds.putAll(made.endOffsets(partitions, REQUEST_LIMIT));
+    return made;
+  }
+
+  private void read(Consumer<byte[], byte[]> reports) {
+    unreadEnds
+        .entrySet()
+        .removeIf(end -> reports.position(end.getKey(), REQUEST_LIMIT) >= end.getValue());
+    deliveries.review(unreadEnds.isEmpty());
+    reports.poll(POLL).forEach(this::accept);
+  }
+
+  private void closeConsumer() {
+    Consumer<byte[], byte[]> old = consumer;
+    consumer = null;
+    if (old != null) {
+      Thread.interrupted(); // Or closing would be cut short.
+      old.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 

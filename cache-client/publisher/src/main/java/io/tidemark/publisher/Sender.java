@@ -4,51 +4,57 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.tidemark.Namespace;
 import io.tidemark.Receipt;
+import io.tidemark.event.Oversized;
+import io.tidemark.publisher.Backlog.Attempt;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that makes every call to Kafka's producer. Creating one blocks on DNS, and {@code
- * send} blocks without the topic's metadata or with a full buffer.
+ * Makes every call to Kafka's producer, on a thread of its own, and acts on the answers. Creating a
+ * producer blocks on DNS, and {@code send} blocks without the topic's metadata or with a full
+ * buffer.
  */
 final class Sender {
-  private static final long RETRY_MILLIS = 100;
+  final Loop loop;
 
   private final Namespace namespace;
   private final String topic;
   private final ProducerSource producers;
+  private final boolean borrowed;
   private final Backlog backlog;
+  private final Futures futures;
   private final Failures failures;
-  private final Thread thread;
   private final CountDownLatch triedToCreate = new CountDownLatch(1);
   private volatile @Nullable RuntimeException misconfiguration;
-  private volatile boolean stopped;
 
-  /** Why the call to {@code send} in progress turned its event away. Confined to the thread. */
-  private @Nullable Exception refusal;
+  /** The backlog's round that the producer was made for. Confined to the thread. */
+  private int round;
 
   Sender(
       String threadName,
       Namespace namespace,
       ProducerSource producers,
       Backlog backlog,
+      Futures futures,
       Failures failures) {
     this.namespace = namespace;
     this.topic = namespace.topic();
     this.producers = producers;
+    this.borrowed = producers instanceof ProducerSource.Borrowed;
     this.backlog = backlog;
+    this.futures = futures;
     this.failures = failures;
-    this.thread = Threads.daemon(threadName, this::run);
+    this.loop = new Loop(threadName, this::step, this::end);
   }
 
   /** Returns Kafka's objection to the settings, if it raises one within {@code patience}. */
   @Nullable RuntimeException start(Duration patience) {
-    thread.start();
+    loop.start();
     try {
       return triedToCreate.await(patience.toNanos(), NANOSECONDS) ? misconfiguration : null;
     } catch (InterruptedException e) {
@@ -57,32 +63,24 @@ final class Sender {
     }
   }
 
-  void stop(Duration grace) {
-    synchronized (this) {
-      stopped = true;
-      thread.interrupt();
+  private void step() throws InterruptedException {
+    if (triedToCreate.getCount() > 0) {
+      createProducer();
     }
-    Threads.join(thread, System.nanoTime() + grace.toNanos());
+    Attempt attempt = backlog.take();
+    if (attempt != null) {
+      try {
+        send(attempt);
+      } catch (RuntimeException | Error e) {
+        backlog.recall(); // Nobody knows what state the producer is in.
+        throw e;
+      }
+    }
   }
 
-  private void run() {
-    createProducer();
-    try {
-      while (!stopped) {
-        Publication event = backlog.takeUnsent();
-        while (!trySend(event) && backlog.isUnsettled(event)) {
-          Thread.sleep(RETRY_MILLIS);
-        }
-      }
-    } catch (InterruptedException stopping) {
-      // Closing has settled every event.
-    } finally {
-      synchronized (this) {
-        // Or the producer would not wait for its I/O thread to end.
-        Thread.interrupted();
-      }
-      producers.discard();
-    }
+  private void end() {
+    backlog.recall(); // So that what the closing producer fails is not taken for a refusal.
+    producers.discard();
   }
 
   private void createProducer() {
@@ -90,8 +88,7 @@ final class Sender {
       producers.get();
     } catch (RuntimeException e) {
       failures.obstacle(e);
-      // Names that do not resolve are an outage and may pass. Kafka marks them only by this text.
-      if (!String.valueOf(Failures.rootCause(e).getMessage()).contains("No resolvable bootstrap")) {
+      if (Setback.of(e, borrowed) != Setback.OUTAGE) {
         misconfiguration = e;
       }
     } finally {
@@ -99,67 +96,101 @@ final class Sender {
     }
   }
 
-  /** Returns false if the event should be tried again. */
-  private boolean trySend(Publication event) {
-    Producer<byte[], byte[]> producer;
-    try {
-      producer = producers.get();
-    } catch (RuntimeException e) {
-      failures.obstacle(e);
-      return false;
+  private void send(Attempt attempt) throws InterruptedException {
+    if (attempt.round() != round) {
+      // Some failures break a producer for good, and a new one reads its credentials again.
+      round = attempt.round();
+      producers.discard();
     }
-    refusal = null;
+    Answer answer = new Answer(attempt);
     try {
       var unused =
-          producer.send(
-              new ProducerRecord<>(topic, event.value),
-              (metadata, failure) -> onAnswer(event, metadata, failure));
+          producers
+              .get()
+              .send(
+                  new ProducerRecord<>(topic, attempt.partition(), null, attempt.value()), answer);
     } catch (RuntimeException e) {
-      // Trouble with one record goes to the callback. A producer that throws is broken for good.
-      backlog.fail(event, failures.rejected(e));
-      if (!Thread.currentThread().isInterrupted()) {
-        replaceProducer();
+      if (Thread.interrupted()) {
+        backlog.retry(attempt);
+        throw new InterruptedException();
       }
-      return true;
+      onFailure(attempt, e);
+      return;
     }
-    Exception refused = refusal;
-    failures.obstacle(refused);
-    if (refused == null) {
-      event.handedOver = true;
-    } else if (refused instanceof TimeoutException) {
-      return false;
-    } else {
-      backlog.fail(event, failures.rejected(refused));
-    }
-    return true;
-  }
-
-  private void replaceProducer() {
-    try {
-      producers.discard();
-    } catch (RuntimeException e) {
-      failures.obstacle(e);
+    if (!answer.failed) {
+      attempt.event().handedOver = true;
+      failures.obstacle(null);
     }
   }
 
-  /** Runs on Kafka's I/O thread, or inside {@code send} if the event was turned away. */
-  private void onAnswer(Publication event, RecordMetadata metadata, @Nullable Exception failure) {
-    if (failure != null && Thread.currentThread() == thread) {
-      refusal = failure;
-    } else if (failure != null) {
-      backlog.fail(event, failures.rejected(failure));
-    } else if (!metadata.hasOffset() && producers instanceof ProducerSource.Borrowed) {
-      // Our own producer has acks=all, and lacks an offset only for a retry that was a duplicate.
-      backlog.fail(event, failures.unacknowledged());
+  /** Runs on Kafka's I/O thread, or inside {@code send} if the record was turned away. */
+  private final class Answer implements Callback {
+    private final Attempt attempt;
+    private volatile boolean failed;
+
+    Answer(Attempt attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public void onCompletion(RecordMetadata metadata, @Nullable Exception failure) {
+      try {
+        if (failure == null) {
+          onSuccess(attempt, metadata);
+        } else {
+          failed = true;
+          onFailure(attempt, failure);
+        }
+      } catch (Error e) {
+        // It would end Kafka's thread. The backlog recalls a record that it has heard nothing of.
+      }
+    }
+  }
+
+  private void onSuccess(Attempt attempt, RecordMetadata metadata) {
+    Publication event = attempt.event();
+    // Our own producer has acks=all, and lacks an offset only for a retry that was a duplicate.
+    if (borrowed && !metadata.hasOffset()) {
+      PublishException failure = failures.unacknowledged();
+      failures.refusal(failure);
+      futures.fail(event, failure);
+      backlog.abandon(attempt); // Another copy would not be acknowledged either.
+      return;
+    }
+    failures.accepted();
+    // No frame holds all of a split event. Its receipt is made from the whole value, so that it
+    // matches no part, and an await falls back on waiting for the log to vouch.
+    Receipt receipt =
+        Receipt.of(
+            namespace, metadata.partition(), metadata.offset(), metadata.timestamp(), event.value);
+    backlog.acknowledged(attempt, receipt);
+  }
+
+  private void onFailure(Attempt attempt, Exception failure) {
+    if (!backlog.isCurrent(attempt)) {
+      return;
+    }
+    Setback setback = Setback.of(failure, borrowed);
+    List<byte[]> parts =
+        setback == Setback.TOO_LARGE ? Oversized.split(attempt.value()) : List.of();
+    if (!parts.isEmpty()) {
+      backlog.split(attempt, parts);
+    } else if (setback == Setback.OUTAGE) {
+      failures.obstacle(failure);
+      backlog.retry(attempt);
+    } else if (setback == Setback.NO_TRANSACTION) {
+      futures.fail(attempt.event(), failures.abandoned(failure));
+      backlog.abandon(attempt);
     } else {
-      backlog.succeed(
-          event,
-          Receipt.of(
-              namespace,
-              metadata.partition(),
-              metadata.offset(),
-              metadata.timestamp(),
-              event.value));
+      PublishException refusal = failures.rejected(failure);
+      failures.obstacle(failure);
+      failures.refusal(refusal);
+      if (setback == Setback.FORBIDDEN) {
+        futures.failAll(event -> refusal);
+      } else {
+        futures.fail(attempt.event(), refusal);
+      }
+      backlog.refused(attempt);
     }
   }
 }

@@ -2,15 +2,9 @@ package io.tidemark.publisher;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-/** Starts and ends the publisher's threads. */
+/** Waits for the publisher's threads. */
 final class Threads {
   private Threads() {}
-
-  static Thread daemon(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    return thread;
-  }
 
   /** Waits for {@code thread} to end. An interrupt is kept for later: the wait is short. */
   static boolean join(Thread thread, long deadlineNanos) {

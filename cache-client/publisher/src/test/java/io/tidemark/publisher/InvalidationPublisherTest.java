@@ -10,15 +10,22 @@ import static org.awaitility.Awaitility.await;
 
 import io.tidemark.Invalidation;
 import io.tidemark.Receipt;
+import io.tidemark.Target;
 import io.tidemark.event.DecodedEvent;
 import io.tidemark.event.EventCodec;
+import java.io.PrintStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -63,9 +70,6 @@ class InvalidationPublisherTest {
     publisher = builder.build();
 
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> publisher.invalidateTags("good", "x".repeat(1025)).join())
-        .withMessageContaining("the limit is 1024");
-    assertThatIllegalArgumentException()
         .isThrownBy(() -> publisher.invalidateTags(List.of()).join());
     publisher.close();
     assertThat(kafka.history()).isEmpty();
@@ -82,21 +86,41 @@ class InvalidationPublisherTest {
   }
 
   @Test
-  void aFullBacklogRefusesAtOnceAndRecovers() {
+  void aFullBacklogWidensKeysToTheirCachesAndTagsToEverything() {
     CountDownLatch gate = kafka.block();
     publisher = builder.maxBacklog(3, 1 << 20).build();
     var accepted = publish(3);
-    var refused = publisher.invalidateTags("refused");
+    var widened = publisher.invalidateKey("products", 1);
 
-    assertThat(refused).isCompletedExceptionally();
-    failureOf(refused).hasMessageContaining("the backlog is full (maxBacklog is 3 events");
+    assertThat(widened).isCompletedExceptionally();
+    failureOf(widened).hasMessageContainingAll("the backlog is full (maxBacklog is 3 ", "wider");
 
     gate.countDown();
-    kafka.acknowledge(3);
+    kafka.awaitSent(4);
+    // The first wide event has left, so it cannot cover these.
+    publish(1_000).forEach(Outcomes::failureOf);
+    kafka.acknowledge(4);
+    kafka.acknowledge(5);
     accepted.forEach(Outcomes::resultOf);
+    assertThat(sentTargets().subList(3, 5))
+        .containsExactly(List.of(new Target.Cache("products")), List.of(new Target.Everything()));
+
     var later = publish(3);
-    kafka.acknowledge(6);
-    assertThat(later).extracting(future -> resultOf(future).offset()).containsExactly(3L, 4L, 5L);
+    kafka.acknowledge(8);
+    assertThat(later).extracting(future -> resultOf(future).offset()).containsExactly(5L, 6L, 7L);
+  }
+
+  @Test
+  void goodTargetsArePublishedBeforeABadOneIsReported() {
+    publisher = builder.build();
+    var future = publisher.invalidateTags("a", null, "");
+    kafka.acknowledge(1);
+
+    Throwable report = resultOf(future.handle((receipt, failure) -> failure));
+    assertThat(report)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageEndingWith("tag is null");
+    assertThat(sentTargets()).containsExactly(List.of(new Target.Tag("a"), new Target.Tag("")));
   }
 
   @Test
@@ -108,30 +132,92 @@ class InvalidationPublisherTest {
     failureOf(publisher.invalidateTags(large)).hasMessageContaining("the backlog is full");
     assertThat(publisher.invalidateTags("small")).isNotDone();
 
-    kafka.acknowledge(2);
+    kafka.acknowledge(3);
     resultOf(accepted);
     assertThat(publisher.invalidateTags(large)).isNotDone();
   }
 
   @Test
-  void anEventThatTimedOutGivesUpItsRoom() {
-    kafka.block();
+  void anEventOutlivesItsFutureAndTheProducersOwnTimeout() {
     publisher = builder.maxBacklog(1, 1 << 20).timeout(Duration.ofMillis(50)).build();
+    failureOf(publisher.invalidateTags("a")).hasMessageContainingAll("50 ms", "stays queued");
+    kafka.awaitSent(1);
+    kafka.errorNext(new TimeoutException("Expiring 1 record"));
+    kafka.awaitSent(2);
+    kafka.errorNext(new NotEnoughReplicasException("one of two"));
 
-    for (int i = 0; i < 3; i++) {
-      failureOf(publisher.invalidateTags("a")).hasMessageContaining("within 50 ms");
-    }
+    assertThat(publisher.problem()).isEmpty();
+    kafka.acknowledge(3);
+    assertThat(sentTargets()).containsOnly(List.of(new Target.Tag("a")));
   }
 
   @Test
-  void kafkasErrorIsTheCause() {
+  void aRefusalFailsTheFutureAndIsAProblemUntilTheEventGetsThrough() {
     publisher = builder.build();
     var future = publisher.invalidateTags("a");
-    var error = new NotEnoughReplicasException("one of two");
+    var error = new InvalidRecordException("needs a key");
     kafka.awaitSent(1);
     kafka.errorNext(error);
 
-    failureOf(future).hasMessage("cannot publish to tidemark.shop: one of two").hasCause(error);
+    failureOf(future)
+        .hasMessageStartingWith("cannot publish to tidemark.shop: needs")
+        .hasCause(error);
+    assertThat(publisher.problem().orElseThrow()).contains("needs a key");
+    kafka.acknowledge(2);
+    assertThat(publisher.problem()).isEmpty();
+  }
+
+  @Test
+  void aSenderThatKeepsFailingIsAProblemAndLosesNothingThoughLoggingFailsToo() {
+    publisher = builder.timeout(Duration.ofMillis(50)).build();
+    kafka.failWith(
+        new OutOfMemoryError("in send") {
+          @Override
+          public void printStackTrace(PrintStream log) {
+            throw new OutOfMemoryError("in logging");
+          }
+        });
+    failureOf(publisher.invalidateTags("a")).hasMessageContaining("within 50 ms");
+    await().until(() -> publisher.problem().orElse("").contains("-sender is failing"));
+
+    kafka.failWith(null);
+    kafka.acknowledge(1);
+    await().until(() -> publisher.problem().isEmpty());
+  }
+
+  @Test
+  void deadlinesGoOnAfterAnError() {
+    AtomicBoolean failing = new AtomicBoolean(true);
+    publisher = builder.timeout(Duration.ofMillis(50)).build();
+    kafka.failWith(
+        new NetworkException("down") {
+          @Override
+          public String getMessage() {
+            if (failing.get() && Thread.currentThread().getName().endsWith("-deadlines")) {
+              throw new OutOfMemoryError("in the deadline's message");
+            }
+            return "down";
+          }
+        });
+    var future = publisher.invalidateTags("a");
+    await().until(() -> publisher.problem().orElse("").contains("-deadlines is failing"));
+
+    failing.set(false);
+    failureOf(future).hasMessageContaining("within 50 ms");
+    await().until(() -> publisher.problem().isEmpty());
+  }
+
+  @Test
+  void closingLogsWhatItCouldNotDeliver() {
+    kafka.block();
+    publisher = builder.build();
+    String cache = UUID.randomUUID().toString();
+    var unused = publisher.invalidateKey(cache, 42);
+    publisher.close(Duration.ZERO);
+
+    assertThat(Path.of("target", "tests.log"))
+        .content()
+        .contains("Closed with 1 events", cache + ", key=42", "{\"caches\":[\"" + cache + "\"]}");
   }
 
   @Test
@@ -241,6 +327,12 @@ class InvalidationPublisherTest {
 
     resultOf(closed);
     assertThat(futures.get(1)).isCompleted();
+  }
+
+  private List<List<Target>> sentTargets() {
+    return kafka.history().stream()
+        .map(record -> EventCodec.decode(record.value()).targets())
+        .toList();
   }
 
   private List<CompletableFuture<Receipt>> publish(int count) {

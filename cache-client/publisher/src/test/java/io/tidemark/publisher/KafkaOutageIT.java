@@ -50,21 +50,34 @@ class KafkaOutageIT {
   }
 
   @Test
-  void withKafkaDownAnEventFailsAtItsTimeoutOrArrivesAfterTheRestart() {
-    try (var connected = builder().build()) {
+  void withKafkaDownFuturesFailAtTheirTimeoutAndEveryEventArrivesAfterTheRestart() {
+    var expiring =
+        builder()
+            .timeout(Duration.ofSeconds(2))
+            .property("request.timeout.ms", 500)
+            .property("delivery.timeout.ms", 500);
+    try (var connected = builder().build();
+        var expired = expiring.build()) {
       resultOf(connected.invalidateTags("before"));
+      var unused = expired.invalidateTags("warm");
+      topics.awaitTags(namespace, List.of("warm"));
       broker.kill();
       try (var patient = builder().build();
           var impatient = builder().timeout(Duration.ofSeconds(2)).build()) {
         var waiting = List.of(connected.invalidateTags("a"), patient.invalidateTags("b"));
+        var givenUpByKafka = expired.invalidateTags("expired");
         for (var future : publish(impatient, 1_000)) {
           failureOf(future).hasMessageContainingAll("within 2000 ms", "no broker answered");
         }
         assertThat(waiting).noneMatch(CompletableFuture::isDone);
+        failureOf(givenUpByKafka).hasMessageContaining("within 2000 ms");
+        assertThat(List.of(impatient, expired)).allMatch(one -> one.problem().isEmpty());
 
         broker.restart();
         List<Receipt> receipts = waiting.stream().map(Outcomes::resultOf).toList();
-        assertThat(topics.receipts(namespace, 3)).hasSize(3).containsAll(receipts);
+        topics.awaitTags(namespace, IntStream.range(0, 1_000).mapToObj(i -> "tag:" + i).toList());
+        topics.awaitTags(namespace, List.of("expired"));
+        assertThat(topics.receipts(namespace, 1_005)).containsAll(receipts);
       }
     }
   }

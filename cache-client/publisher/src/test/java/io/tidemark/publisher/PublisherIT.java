@@ -2,14 +2,22 @@ package io.tidemark.publisher;
 
 import static io.tidemark.publisher.Outcomes.failureOf;
 import static io.tidemark.publisher.Outcomes.resultOf;
+import static org.apache.kafka.common.acl.AclOperation.ALL;
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static org.apache.kafka.common.acl.AclPermissionType.ALLOW;
+import static org.apache.kafka.common.acl.AclPermissionType.DENY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.awaitility.Awaitility.await;
 
 import io.tidemark.Invalidation;
 import io.tidemark.Namespace;
 import io.tidemark.Receipt;
 import io.tidemark.Target;
 import io.tidemark.event.EventCodec;
+import io.tidemark.publisher.Faults.FailsTheReader;
+import io.tidemark.publisher.Faults.FirstAnswerIsFatal;
+import io.tidemark.publisher.Faults.FirstIsBroken;
 import io.tidemark.stack.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,15 +29,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.common.Cluster;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -49,7 +59,17 @@ class PublisherIT {
   @BeforeAll
   static void startBroker(@TempDir Path dir) {
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
-    broker = KafkaBroker.start(dir, Map.of(), Map.of("writer", "right"));
+    broker =
+        KafkaBroker.start(
+            dir,
+            Map.of(
+                "authorizer.class.name",
+                "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users",
+                "User:ANONYMOUS",
+                "allow.everyone.if.no.acl.found",
+                "true"),
+            Map.of("writer", "right"));
     topics = new Topics(broker);
   }
 
@@ -116,12 +136,92 @@ class PublisherIT {
   }
 
   @Test
-  void anEventThatTheTopicRefusesDoesNotStopTheNext() {
-    topics.create(namespace, 1, Map.of("max.message.bytes", "500"));
+  void anEventTooLargeForTheTopicIsSplitAndItsReceiptCoversEveryPart() {
+    topics.create(namespace, 3, Map.of("max.message.bytes", "2000"));
+    List<String> tags = IntStream.range(0, 2_000).mapToObj(i -> "tag:" + i).toList();
     try (var publisher = builder().build()) {
-      failureOf(publisher.invalidateTags("x".repeat(1000)))
-          .hasCauseInstanceOf(RecordTooLargeException.class);
-      assertThat(resultOf(publisher.invalidateTags("small")).offset()).isZero();
+      Receipt receipt = resultOf(publisher.invalidateTags(tags));
+
+      var parts = topics.awaitTags(namespace, tags);
+      assertThat(parts)
+          .allMatch(part -> part.partition() == receipt.partition())
+          .allMatch(part -> part.offset() <= receipt.offset());
+      assertThat(topics.receipts(namespace, parts.size())).doesNotContain(receipt);
+      assertThat(publisher.problem()).isEmpty();
+    }
+  }
+
+  @Test
+  void aBurstOfSmallEventsFitsASmallTopicAndAKeyThatCannotFitWidens() {
+    topics.create(namespace, 1, Map.of("max.message.bytes", "2000"));
+    try (var publisher = builder().build()) {
+      resultOf(publisher.invalidateKey("products", "x".repeat(3_000)));
+      IntStream.range(0, 1_000)
+          .mapToObj(i -> publisher.invalidateTags("tag:" + i))
+          .toList()
+          .forEach(Outcomes::resultOf);
+    }
+
+    assertThat(EventCodec.decode(topics.read(namespace, 1_001).get(0).value()).targets())
+        .containsExactly(new Target.Cache("products"));
+  }
+
+  @Test
+  void withoutTheRightToWriteEventsAreKeptUntilItIsGranted() throws Exception {
+    createTopic();
+    var topic = new ResourcePattern(ResourceType.TOPIC, namespace.topic(), PatternType.LITERAL);
+    var ban = new AclBinding(topic, new AccessControlEntry("User:writer", "*", WRITE, DENY));
+    var rest = new AclBinding(topic, new AccessControlEntry("User:*", "*", ALL, ALLOW));
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrap()))) {
+      admin.createAcls(List.of(ban, rest)).all().get();
+      await().until(() -> admin.describeAcls(ban.toFilter()).values().get().size() == 1);
+      try (var publisher = sasl("right").build()) {
+        for (var future : List.of(publisher.invalidateTags("a"), publisher.invalidateTags("b"))) {
+          failureOf(future).hasMessageContainingAll("may not write", "stays queued");
+        }
+        assertThat(publisher.problem().orElseThrow()).contains("may not write");
+
+        admin.deleteAcls(List.of(ban.toFilter())).all().get();
+        topics.awaitTags(namespace, List.of("a", "b"));
+        await().until(() -> publisher.problem().isEmpty());
+      }
+    }
+  }
+
+  @Test
+  void anErrorThatEndsKafkasOwnThreadLosesNoEvent() {
+    createTopic();
+    var dying = builder().property("interceptor.classes", FirstAnswerIsFatal.class.getName());
+    try (var publisher = dying.maxSilence(Duration.ofSeconds(1)).build()) {
+      resultOf(publisher.invalidateTags("a"));
+      resultOf(publisher.invalidateTags("b"));
+    }
+
+    assertThat(FirstAnswerIsFatal.thrown).isTrue();
+  }
+
+  @Test
+  void reportsAreReadAgainAfterAnError() throws Exception {
+    createTopic();
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrap()))) {
+      admin
+          .createTopics(List.of(new NewTopic(namespace.progressTopic(), 1, (short) 1)))
+          .all()
+          .get();
+    }
+    var failing = builder().property("metric.reporters", FailsTheReader.class.getName());
+    try (var publisher = failing.build()) {
+      Invalidation event = Invalidation.builder().tags("a").build();
+      Until brief = Until.applied(Duration.ofMillis(300)).in("eu");
+      var unused = publisher.deliver(event, brief);
+      await().until(() -> publisher.problem().orElse("").contains("-progress is failing"));
+
+      FailsTheReader.failing.set(false);
+      await().until(() -> publisher.problem().isEmpty());
+      // Only a reader that has caught up can say that a region is late.
+      await()
+          .ignoreExceptions()
+          .until(() -> publisher.deliver(event, brief).join().late().contains("eu"));
     }
   }
 
@@ -142,6 +242,10 @@ class PublisherIT {
       for (var future : List.of(publisher.invalidateTags("a"), publisher.invalidateTags("b"))) {
         failureOf(future).hasMessageContainingAll(namespace.topic(), "does not exist yet");
       }
+      assertThat(publisher.problem()).isEmpty();
+
+      createTopic();
+      topics.awaitTags(namespace, List.of("a", "b"));
     }
   }
 
@@ -163,7 +267,7 @@ class PublisherIT {
     var named = builder().kafka(broker.bootstrap().replace("127.0.0.1", host));
     try (var patient = named.build()) {
       var waiting = patient.invalidateTags("a");
-      // Closed before the name resolves: an event that has timed out may still be on its last try.
+      // Closed before the name resolves, which is the end of its event.
       try (var impatient = named.timeout(Duration.ofMillis(300)).build()) {
         failureOf(impatient.invalidateTags("b")).hasMessageContaining("No resolvable bootstrap");
       }
@@ -195,6 +299,7 @@ class PublisherIT {
       failureOf(wrong.invalidateTags("a"))
           .hasMessageContaining("Authentication failed")
           .hasCauseInstanceOf(SaslAuthenticationException.class);
+      assertThat(wrong.problem().orElseThrow()).contains("Authentication failed");
       assertThat(resultOf(right.invalidateTags("b")).offset()).isZero();
     }
   }
@@ -232,30 +337,10 @@ class PublisherIT {
   void aProducerThatIsBrokenForGoodIsReplaced() {
     createTopic();
     try (var publisher = builder().property("partitioner.class", FirstIsBroken.class).build()) {
-      failureOf(publisher.invalidateTags("a")).hasMessageEndingWith("fatal state");
-      assertThat(resultOf(publisher.invalidateTags("b")).offset()).isZero();
+      failureOf(publisher.invalidateTags("a")).hasMessageContaining("fatal state");
+      resultOf(publisher.invalidateTags("b"));
+      topics.awaitTags(namespace, List.of("a", "b"));
     }
-  }
-
-  /** Makes every {@code send} of the first producer that uses it throw. */
-  public static final class FirstIsBroken implements Partitioner {
-    private static final AtomicBoolean first = new AtomicBoolean(true);
-    private final boolean broken = first.getAndSet(false);
-
-    @Override
-    public int partition(
-        String topic, Object key, byte[] keyBytes, Object value, byte[] bytes, Cluster cluster) {
-      if (broken) {
-        throw new KafkaException("fatal state");
-      }
-      return 0;
-    }
-
-    @Override
-    public void configure(Map<String, ?> settings) {}
-
-    @Override
-    public void close() {}
   }
 
   private void createTopic() {

@@ -13,6 +13,7 @@ import org.awaitility.Awaitility;
 /** A producer that answers when the test says so, whose thread then stands for Kafka's I/O. */
 final class ScriptedProducer extends MockProducer<byte[], byte[]> {
   private volatile CountDownLatch gate = new CountDownLatch(0);
+  private volatile Throwable failure;
 
   ScriptedProducer() {
     super(false, null, new ByteArraySerializer(), new ByteArraySerializer());
@@ -22,6 +23,11 @@ final class ScriptedProducer extends MockProducer<byte[], byte[]> {
   CountDownLatch block() {
     gate = new CountDownLatch(1);
     return gate;
+  }
+
+  /** Makes {@code send} throw this, unless it is null. */
+  void failWith(Throwable unchecked) {
+    failure = unchecked;
   }
 
   void awaitSent(int total) {
@@ -39,6 +45,13 @@ final class ScriptedProducer extends MockProducer<byte[], byte[]> {
   public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
     if (!Outcomes.waitFor(gate)) {
       throw new InterruptException("send");
+    }
+    Throwable thrown = failure;
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    if (thrown != null) {
+      throw (RuntimeException) thrown;
     }
     return super.send(record, callback);
   }

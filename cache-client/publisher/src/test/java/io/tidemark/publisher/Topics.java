@@ -1,14 +1,18 @@
 package io.tidemark.publisher;
 
+import static java.util.stream.Collectors.toSet;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.Namespace;
 import io.tidemark.Receipt;
+import io.tidemark.Target;
+import io.tidemark.event.EventCodec;
 import io.tidemark.stack.KafkaBroker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,6 +32,22 @@ record Topics(KafkaBroker broker) {
 
   /** Reads from the start until at least {@code count} records have come. */
   List<ConsumerRecord<byte[], byte[]>> read(Namespace namespace, int count) {
+    return readUntil(namespace, records -> records.size() >= count);
+  }
+
+  /** Reads from the start until these tags have come, and returns the records. */
+  List<ConsumerRecord<byte[], byte[]>> awaitTags(Namespace namespace, List<String> tags) {
+    return readUntil(
+        namespace,
+        records ->
+            records.stream()
+                .flatMap(record -> EventCodec.decode(record.value()).targets().stream())
+                .collect(toSet())
+                .containsAll(tags.stream().map(Target.Tag::new).toList()));
+  }
+
+  private List<ConsumerRecord<byte[], byte[]>> readUntil(
+      Namespace namespace, Predicate<List<ConsumerRecord<byte[], byte[]>>> enough) {
     Map<String, Object> config =
         Map.of(
             "bootstrap.servers",
@@ -52,7 +72,7 @@ record Topics(KafkaBroker broker) {
           .until(
               () -> {
                 consumer.poll(Duration.ofMillis(100)).forEach(records::add);
-                return records.size() >= count;
+                return enough.test(records);
               });
     }
     return records;
