@@ -71,7 +71,8 @@ final class Containers {
     boolean natural =
         order == null
             || order.equals(Comparator.naturalOrder())
-            || order.equals(Comparator.reverseOrder());
+            || order.equals(Comparator.reverseOrder())
+            || order.getClass().getName().equals("com.google.common.collect.NaturalOrdering");
     return !natural || !set.stream().allMatch(Containers::sortsAsItEquals);
   }
 

@@ -32,9 +32,7 @@ final class Detached {
   private Detached() {}
 
   static Object of(Object value, Walk walk) {
-    return reachesUnloaded(value, walk)
-        ? new Detached().copy(value)
-        : value;
+    return reachesUnloaded(value, walk) ? new Detached().copy(value) : value;
   }
 
   static boolean reachesUnloaded(Object root, Walk walk) {

@@ -85,7 +85,8 @@ final class Entities {
 
   private static boolean has(AnnotatedElement element, String annotation) {
     return Arrays.stream(element.getAnnotations())
-        .anyMatch(found -> found.annotationType().getName().equals("jakarta.persistence." + annotation));
+        .anyMatch(
+            found -> found.annotationType().getName().equals("jakarta.persistence." + annotation));
   }
 
   private static Object initializer(Object proxy) {

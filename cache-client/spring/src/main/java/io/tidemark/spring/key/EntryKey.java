@@ -46,7 +46,7 @@ public final class EntryKey {
         new GroupWriter().groupOf(key);
       }
       return new EntryKey(key, text, writer.fingerprint(), null);
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (Throwable e) {
       return new EntryKey(key, null, 0, Undescribable.reason(key, e));
     }
   }
@@ -76,7 +76,7 @@ public final class EntryKey {
     }
     try {
       return new GroupWriter().groupOf(key);
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (Throwable e) {
       return null;
     }
   }
@@ -101,7 +101,7 @@ public final class EntryKey {
             : "Equal keys of %s may differ in their fields, so evicting one also evicts unequal keys of its cache; %s."
                 .formatted(widened.getName(), REMEDY);
       }
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (Throwable e) {
       reason = reason != null ? reason : Undescribable.reason(key, e);
       eviction = " and evicting it clears the whole cache";
     }

@@ -9,25 +9,29 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /**
  * Finds the fields that an object's equality needs exactly, by comparing copies that differ a
  * little. The changes cover what an {@code equals} can overlook while {@link MethodScan} still
- * finds that it only compares: null against a default, case, surrounding space, scale, a limit on a
- * number, and two fields in either order.
+ * finds that it only compares: a default, a limit, case, surrounding space, scale, and two fields
+ * in either order.
  */
 final class Experiment {
-  private static final int MAX_CONSTANTS = 256;
+  private static final int MAX_ENUM_CONSTANTS = 256;
   private static final int MAX_SWAPPED_FIELDS = 16;
 
   private final Specimen specimen;
   private final BiPredicate<Object, Object> same;
+  private final Set<Object> constants;
   private boolean coarse;
 
-  Experiment(Specimen specimen, BiPredicate<Object, Object> same) {
+  Experiment(Specimen specimen, BiPredicate<Object, Object> same, Set<Object> constants) {
+    this.constants = constants;
     this.specimen = specimen;
     this.same = same;
   }
@@ -39,13 +43,12 @@ final class Experiment {
       Object value = specimen.get(field);
       if (value != null && !specimen.isDropped(field)) {
         List<@Nullable Object> variants = variants(value, field.getType().isPrimitive());
-        int overlooked = 0;
-        for (Object variant : variants) {
-          overlooked += isOverlooked(Collections.singletonMap(field, variant)) ? 1 : 0;
-        }
-        coarse |= overlooked > 0 && overlooked < variants.size();
-        if (overlooked == 0) {
+        long overlooked =
+            variants.stream().filter(v -> isOverlooked(Collections.singletonMap(field, v))).count();
+        if (overlooked == 0 && !ignoresCase(field, value)) {
           needed.add(field);
+        } else {
+          coarse |= overlooked < variants.size();
         }
       }
     }
@@ -65,6 +68,11 @@ final class Experiment {
         same.test(
             specimen.with(Collections.singletonMap(field, one)),
             specimen.with(Collections.singletonMap(field, other)));
+  }
+
+  /** Changing the value's own case is not enough: the upper case of "ß" has another length. */
+  private boolean ignoresCase(Field field, Object value) {
+    return value instanceof String text && holds(() -> inField(field).test(text + "a", text + "A"));
   }
 
   private List<Field> swappable(List<Field> fields) {
@@ -100,37 +108,54 @@ final class Experiment {
     }
   }
 
-  private static List<@Nullable Object> variants(Object value, boolean primitive) {
+  private List<@Nullable Object> variants(Object value, boolean primitive) {
     List<@Nullable Object> variants = new ArrayList<>();
     if (value instanceof String text) {
       Collections.addAll(variants, text + "x", text + " ", " " + text);
       Collections.addAll(variants, text.toUpperCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
+      constants.stream().filter(String.class::isInstance).forEach(variants::add);
     } else if (value instanceof Boolean flag) {
       variants.add(!flag);
-    } else if (value instanceof Character letter) {
-      Collections.addAll(variants, (char) (letter + 1), (char) (letter - 1));
     } else if (value instanceof BigDecimal number) {
       Collections.addAll(variants, number.negate(), number.setScale(number.scale() + 1));
-    } else if (value instanceof Double number) {
-      Collections.addAll(variants, Math.nextUp(number), Math.nextDown(number), -number, 1.0);
-    } else if (value instanceof Float number) {
-      Collections.addAll(variants, Math.nextUp(number), Math.nextDown(number), -number, 1f);
-    } else if (value instanceof Long number) {
-      Collections.addAll(variants, number + 1, number - 1, 0L);
-    } else if (value instanceof Integer number) {
-      Collections.addAll(variants, number + 1, number - 1, 0);
-    } else if (value instanceof Short number) {
-      Collections.addAll(variants, (short) (number + 1), (short) (number - 1));
-    } else if (value instanceof Byte number) {
-      Collections.addAll(variants, (byte) (number + 1), (byte) (number - 1));
     } else if (value instanceof Enum<?> constant) {
       List<?> all = List.of(constant.getDeclaringClass().getEnumConstants());
-      variants.addAll(all.subList(0, Math.min(all.size(), MAX_CONSTANTS)));
+      variants.addAll(all.subList(0, Math.min(all.size(), MAX_ENUM_CONSTANTS)));
+    } else if (ClassUtils.isPrimitiveWrapper(value.getClass())) {
+      addAround(value instanceof Character letter ? (int) letter : (Number) value, value, variants);
+      for (Object constant : constants) {
+        if (constant instanceof Number number) {
+          addAround(number, value, variants);
+        }
+      }
     }
     variants.removeIf(value::equals);
     if (!primitive) {
       variants.add(null);
     }
     return variants;
+  }
+
+  /** Adds a number and its neighbours, in the type of {@code like}. */
+  private static void addAround(Number number, Object like, List<@Nullable Object> variants) {
+    for (int step = -1; step <= 1; step++) {
+      long whole = number.longValue() + step;
+      double real = number.doubleValue() + step;
+      if (like instanceof Double) {
+        Collections.addAll(variants, real, -real);
+      } else if (like instanceof Float) {
+        Collections.addAll(variants, (float) real, (float) -real);
+      } else if (like instanceof Long) {
+        variants.add(whole);
+      } else if (like instanceof Integer) {
+        variants.add((int) whole);
+      } else if (like instanceof Short) {
+        variants.add((short) whole);
+      } else if (like instanceof Byte) {
+        variants.add((byte) whole);
+      } else {
+        variants.add((char) whole);
+      }
+    }
   }
 }

@@ -14,7 +14,6 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 
 /**
@@ -113,6 +112,11 @@ final class GroupWriter {
       return named(type.type, groups(value, type.fields));
     }
     if (type.hasEquals) {
+      Object base = type.refined().isEmpty() ? null : new Specimen(value, walk).asEqualSuperclass();
+      if (base != null) {
+        widened = type.type;
+        return object(base, unloaded);
+      }
       return type.equality.computes
           ? anything(type.type)
           : compared(value, unloaded, type.equality, Object::equals, true);
@@ -149,9 +153,10 @@ final class GroupWriter {
     if (own) {
       specimen.dropAll(type::isIncidental, false);
     }
-    Experiment experiment = new Experiment(specimen, same);
+    Experiment experiment = new Experiment(specimen, same, equality.constants);
     Map<Field, String> counted = new LinkedHashMap<>();
-    for (Field field : experiment.needed(read.stream().filter(f -> !f.equals(type.hash)).toList())) {
+    for (Field field :
+        experiment.needed(read.stream().filter(f -> !f.equals(type.hash)).toList())) {
       counted.put(field, field(field, value, equality, experiment));
     }
     if (experiment.isCoarse()) {
@@ -196,8 +201,8 @@ final class GroupWriter {
   private static @Nullable Class<?> owner(Class<?> type, Set<Field> fields, boolean withEquals) {
     Class<?> owner = null;
     for (Class<?> at = type; at != Object.class; at = at.getSuperclass()) {
-      boolean declares = ClassUtils.getMethod(at, "equals", Object.class).getDeclaringClass() == at;
-      if ((declares || !withEquals) && KeyClass.forClass(at).fields.containsAll(fields)) {
+      KeyClass candidate = KeyClass.forClass(at);
+      if ((candidate.equalsOwner == at || !withEquals) && candidate.fields.containsAll(fields)) {
         owner = at;
       }
     }

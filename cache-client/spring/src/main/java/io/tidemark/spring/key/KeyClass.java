@@ -40,6 +40,9 @@ final class KeyClass {
   /** Whether {@link #fields} are all of an instance's state, and mean the same in every JVM. */
   final boolean isOpen;
 
+  /** The class that declares the {@code equals} in effect. */
+  final Class<?> equalsOwner;
+
   final boolean hasEquals;
   final boolean hasToString;
   final MethodScan equality;
@@ -54,8 +57,9 @@ final class KeyClass {
 
   private KeyClass(Class<?> type) {
     this.type = type;
-    this.hasEquals = overrides(type, "equals", Object.class);
-    this.hasToString = overrides(type, "toString");
+    this.equalsOwner = declarer(type, "equals", Object.class);
+    this.hasEquals = equalsOwner != Object.class;
+    this.hasToString = declarer(type, "toString") != Object.class;
     this.instantiator = SingletonSupplier.of(() -> new ObjenesisStd(false).getInstantiatorOf(type));
 
     List<Field> all = new ArrayList<>();
@@ -129,6 +133,18 @@ final class KeyClass {
     return isTransient(field) || memos.contains(field);
   }
 
+  /** The concrete superclasses whose own {@code equals} this class overrides. */
+  List<KeyClass> refined() {
+    List<KeyClass> found = new ArrayList<>();
+    for (Class<?> at = equalsOwner.getSuperclass(); at != null; at = at.getSuperclass()) {
+      KeyClass base = forClass(at);
+      if (base.isOpen && base.hasEquals && !Modifier.isAbstract(at.getModifiers())) {
+        found.add(base);
+      }
+    }
+    return found;
+  }
+
   /** An instance whose constructor has not run. */
   Object blank() {
     return instantiator.obtain().newInstance();
@@ -138,7 +154,7 @@ final class KeyClass {
   Object build(Map<Field, @Nullable Object> values) {
     if (!type.isRecord()) {
       Object instance = blank();
-      values.forEach((field, value) -> ReflectionUtils.setField(field, instance, value));
+      fields.forEach(field -> ReflectionUtils.setField(field, instance, values.get(field)));
       return instance;
     }
     Object instance = construct(values);
@@ -175,8 +191,7 @@ final class KeyClass {
         && !field.getName().startsWith("$$_hibernate_");
   }
 
-  private static boolean overrides(Class<?> type, String name, Class<?>... parameters) {
-    return requireNonNull(ReflectionUtils.findMethod(type, name, parameters)).getDeclaringClass()
-        != Object.class;
+  private static Class<?> declarer(Class<?> type, String name, Class<?>... parameters) {
+    return requireNonNull(ReflectionUtils.findMethod(type, name, parameters)).getDeclaringClass();
   }
 }

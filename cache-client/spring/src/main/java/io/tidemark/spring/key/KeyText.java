@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
 
@@ -23,12 +24,12 @@ final class KeyText {
 
   private KeyText() {}
 
-  /** The quick path for a string, a whole number, or arguments of those. Null for other keys. */
+  /** The quick path for a string, a whole number, a UUID, or arguments of those. Otherwise null. */
   static @Nullable String ofSimple(Object key) {
     if (key instanceof String text) {
       return ofSingle(text);
     }
-    if (key instanceof Long || key instanceof Integer) {
+    if (key instanceof Long || key instanceof Integer || key instanceof UUID) {
       return key.toString();
     }
     if (key.getClass() != SimpleKey.class) {
@@ -43,6 +44,8 @@ final class KeyText {
         quote(text, out);
       } else if (argument instanceof Long || argument instanceof Integer) {
         out.append(((Number) argument).longValue());
+      } else if (argument instanceof UUID) {
+        out.append('"').append(argument).append('"');
       } else if (argument == null || argument instanceof Boolean) {
         out.append(argument);
       } else {
@@ -80,9 +83,9 @@ final class KeyText {
     return out.append('"');
   }
 
-  static byte[] sha256(String json) {
+  static byte[] sha256(String text) {
     try {
-      return MessageDigest.getInstance("SHA-256").digest(escapeHalfPairs(json).getBytes(UTF_8));
+      return MessageDigest.getInstance("SHA-256").digest(escapeHalfPairs(text).getBytes(UTF_8));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JVM has SHA-256", e);
     }

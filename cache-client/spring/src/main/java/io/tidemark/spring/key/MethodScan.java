@@ -37,7 +37,8 @@ final class MethodScan {
               "java/util/(Objects|Arrays)\\.(equals|deepEquals|requireNonNull|isNull|nonNull)",
               "java/lang/(Boolean|Byte|Character|Short|Integer|Long|Float|Double)"
                   + "\\.(compare|(double|float)To(Long|Int)Bits)",
-              "java/lang/(Boolean.boolean|Character.char|Integer.int|Long.long|Double.double)Value",
+              "java/lang/(Boolean.boolean|Character.char|Byte.byte|Short.short|Integer.int"
+                  + "|Long.long|Float.float|Double.double)Value",
               "java/lang/String\\.(equalsIgnoreCase|to(Lower|Upper)Case|trim|strip|compareTo)",
               "java/math/BigDecimal\\.(compareTo|stripTrailingZeros)",
               "java/util/(Date.getTime|Optional.ofNullable|List.(copyOf|iterator))",
@@ -50,6 +51,9 @@ final class MethodScan {
 
   final Set<Field> reads = new HashSet<>();
   final Set<Field> writes = new HashSet<>();
+
+  /** The strings and numbers that it names, such as defaults and limits. */
+  final Set<Object> constants = new HashSet<>();
 
   /** Whether it does more than compare fields, or cannot be read. */
   boolean computes;
@@ -139,6 +143,7 @@ final class MethodScan {
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
       boolean virtual = opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE;
       String signature = name + descriptor;
+      computes |= name.equals("toString");
       if (name.matches("get(User|Persistent)?Class")) {
         usesClass = true;
       } else if (name.equals("reflectionEquals")) {
@@ -168,11 +173,21 @@ final class MethodScan {
 
     @Override
     public void visitTypeInsn(int opcode, String name) {
-      if (opcode == Opcodes.INSTANCEOF) {
-        // Equality through an interface reaches classes that keep their state in other fields.
+      if (opcode == Opcodes.INSTANCEOF && !name.startsWith("org/hibernate/")) {
+        // Equality with anything but a superclass reaches objects that have other fields.
         Class<?> tested = load(name);
-        computes |= tested.isInterface() && tested.isAssignableFrom(type);
+        computes |= tested.isInterface() || !tested.isAssignableFrom(type);
       }
+    }
+
+    @Override
+    public void visitIntInsn(int opcode, int operand) {
+      constants.add(operand);
+    }
+
+    @Override
+    public void visitLdcInsn(Object constant) {
+      constants.add(constant);
     }
 
     @Override
@@ -180,6 +195,9 @@ final class MethodScan {
       boolean arithmetic = opcode >= Opcodes.IADD && opcode <= Opcodes.I2S && opcode != Opcodes.I2L;
       boolean element = opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD;
       computes |= arithmetic || element || opcode == Opcodes.ARRAYLENGTH;
+      if (opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.ICONST_5) {
+        constants.add(opcode - Opcodes.ICONST_0);
+      }
     }
 
     @Override

@@ -68,6 +68,10 @@ record Single(String text, String detail, @Nullable String group) {
     if (value instanceof String text) {
       return new Single(text, "", text);
     }
+    if (value instanceof Long || value instanceof Integer || value instanceof Boolean) {
+      String text = value.toString();
+      return new Single(text, "", text);
+    }
     if (value instanceof Enum<?> constant) {
       return new Single(constant.name(), "", constant.name());
     }
@@ -81,11 +85,13 @@ record Single(String text, String detail, @Nullable String group) {
       return new Single(text, date.getClass().getName() + instant, instant);
     }
     boolean hasParts =
-        value instanceof Collection
+        !KeyClass.isPlatform(value.getClass())
+            || value.getClass().isArray()
+            || value instanceof Collection
             || value instanceof Map
             || value instanceof Map.Entry
             || value instanceof Optional;
-    return hasParts || !KeyClass.isPlatform(value.getClass()) ? null : ofPlatform(value);
+    return hasParts ? null : ofPlatform(value);
   }
 
   /** Writes the text or the group of a value as JSON. */
@@ -96,7 +102,6 @@ record Single(String text, String detail, @Nullable String group) {
   private static @Nullable Single ofPlatform(Object value) {
     if (value instanceof Number
         || value instanceof UUID
-        || value instanceof Boolean
         || value instanceof Character
         || value instanceof TemporalAccessor
         || value instanceof TemporalAmount

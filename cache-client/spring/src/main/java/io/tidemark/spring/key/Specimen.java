@@ -51,6 +51,16 @@ final class Specimen {
     return type.build(values);
   }
 
+  /** An instance of a superclass that equals the object, and so ignores its added fields. */
+  @Nullable Object asEqualSuperclass() {
+    for (KeyClass base : type.refined()) {
+      if (base.build(kept).equals(copy())) {
+        return base.build(kept);
+      }
+    }
+    return null;
+  }
+
   boolean isDropped(Field field) {
     return dropped.contains(field);
   }

@@ -60,7 +60,7 @@ final class TextWriter {
   /** Notes something about the part that is written next. */
   private void note(String detail) {
     if (!detail.isEmpty()) {
-      KeyText.quote(detail, notes.append(out.length()));
+      notes.append(out.length()).append(',').append(detail.length()).append(':').append(detail);
     }
   }
 
@@ -193,9 +193,11 @@ final class TextWriter {
           return type.isIncidental(field) || Entities.isProxy(part) || Entities.isCollection(part);
         };
     Specimen specimen = null;
-    if (!type.equality.isGenerated && type.fields.stream().anyMatch(doubtful.and(unset.negate()))) {
-      specimen = new Specimen(value, walk);
-      specimen.dropAll(doubtful, true);
+    for (Field field : type.equality.isGenerated ? List.<Field>of() : type.fields) {
+      if (specimen == null && doubtful.test(field) && !unset.test(field)) {
+        specimen = new Specimen(value, walk);
+        specimen.dropAll(doubtful, true);
+      }
     }
     writeObject(value, unset.negate(), specimen);
   }
