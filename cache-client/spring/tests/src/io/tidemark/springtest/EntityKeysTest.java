@@ -13,6 +13,7 @@ import jakarta.persistence.OneToMany;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -104,6 +105,19 @@ class EntityKeysTest {
     }
   }
 
+  static final class Report {
+    private final List<Map.Entry<Integer, Shelf>> shelves;
+
+    Report(List<Map.Entry<Integer, Shelf>> shelves) {
+      this.shelves = shelves;
+    }
+
+    @Override
+    public String toString() {
+      return shelves.get(0).getValue().books.size() + " books";
+    }
+  }
+
   @BeforeAll
   static void start() {
     sessions =
@@ -190,6 +204,15 @@ class EntityKeysTest {
       assertThat(withoutQueries(named::group)).isNull();
       assertThat(withoutQueries(named::advice)).contains("is not loaded", "the whole cache");
     }
+  }
+
+  @Test
+  void aToStringThatWouldLoadARelationRunsNoQuery() {
+    Map.Entry<Integer, Shelf> held = Map.entry(1, session.find(Shelf.class, 1L));
+    Object key = new Report(List.of(held));
+
+    assertThat(withoutQueries(() -> EntryKey.of(key).text())).isNull();
+    assertThat(withoutQueries(() -> EntryKey.of(key).group())).isNull();
   }
 
   private static <T> T withoutQueries(Supplier<T> work) {

@@ -2,6 +2,7 @@ package io.tidemark.spring.key;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ import org.springframework.util.ReflectionUtils;
  * collection becomes one that throws when it is used.
  */
 final class Detached {
-  private final Map<Object, Object> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
 
   private Detached() {}
 
@@ -62,11 +63,7 @@ final class Detached {
 
   /** Beans and the like are not entered: no key's {@code equals} looks inside them. */
   private static boolean hasParts(Object value) {
-    if (value instanceof Collection
-        || value instanceof Map
-        || value instanceof Optional
-        || value instanceof Object[]
-        || Entities.isProxy(value)) {
+    if (isContainer(value) || Entities.isProxy(value)) {
       return true;
     }
     if (value instanceof Enum || KeyClass.isPlatform(value.getClass())) {
@@ -80,6 +77,14 @@ final class Detached {
             || Entities.isEmbeddable(type.type));
   }
 
+  private static boolean isContainer(Object value) {
+    return value instanceof Collection
+        || value instanceof Map
+        || value instanceof Optional
+        || value instanceof Object[]
+        || (value instanceof Map.Entry && KeyClass.isPlatform(value.getClass()));
+  }
+
   private static List<@Nullable Object> parts(Object value) {
     List<@Nullable Object> parts = new ArrayList<>();
     if (value instanceof Collection<?> elements) {
@@ -90,6 +95,8 @@ final class Detached {
       parts.add(optional.orElse(null));
     } else if (value instanceof Object[] array) {
       Collections.addAll(parts, array);
+    } else if (value instanceof Map.Entry<?, ?> entry && isContainer(entry)) {
+      Collections.addAll(parts, entry.getKey(), entry.getValue());
     } else {
       KeyClass.of(value).fields.forEach(field -> parts.add(KeyClass.read(field, value)));
     }
@@ -103,12 +110,7 @@ final class Detached {
     Object value = Entities.unwrap(given);
     Object copy = copies.get(value);
     if (copy == null) {
-      boolean container =
-          value instanceof Collection
-              || value instanceof Map
-              || value instanceof Optional
-              || value instanceof Object[];
-      copy = container ? copyContainer(value) : copyObject(value);
+      copy = isContainer(value) ? copyContainer(value) : copyObject(value);
       copies.put(value, copy);
     }
     return copy;
@@ -141,6 +143,9 @@ final class Detached {
     }
     if (value instanceof Optional) {
       return Optional.ofNullable(parts.get(0));
+    }
+    if (value instanceof Map.Entry) {
+      return new AbstractMap.SimpleImmutableEntry<>(parts.get(0), parts.get(1));
     }
     return value instanceof Set ? new LinkedHashSet<>(parts) : parts;
   }
