@@ -1,28 +1,15 @@
 package io.tidemark.client;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
-import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
-import com.fasterxml.jackson.databind.util.StdConverter;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import io.tidemark.client.codec.Comparison;
+import io.tidemark.client.codec.UnsupportedValueException;
 import java.io.IOException;
-import java.sql.Timestamp;
-import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.Set;
 
 /** JSON, read back as the declared type and never as a class that the bytes name. */
 final class JsonCodec<V> implements ValueCodec<V> {
@@ -47,56 +34,19 @@ final class JsonCodec<V> implements ValueCodec<V> {
     }
   }
 
+  private static final String REMEDY = "Leave out objectMapper, or give this cache a ValueCodec";
+
   private final JavaType type;
   private final TypeShape shape;
   private final ObjectWriter writer;
   private final ObjectReader reader;
 
-  /** {@code mapper} comes from one of the methods below. */
+  /** {@code mapper} comes from {@link #harden}. */
   JsonCodec(JavaType type, ObjectMapper mapper) {
     this.type = type;
     this.shape = new TypeShape(type, mapper);
     this.writer = mapper.writerFor(type);
     this.reader = mapper.readerFor(type);
-  }
-
-  /** Writes fields, not getters: a cache has to bring back an object's state, and only that. */
-  static ObjectMapper defaultMapper() {
-    return harden(
-        JsonMapper.builder()
-            .addModules(new Jdk8Module(), new JavaTimeModule())
-            .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
-            .addModule(exactTimestamps())
-            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
-            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
-            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-            .visibility(PropertyAccessor.SETTER, Visibility.NONE)
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-            .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
-            .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build());
-  }
-
-  /** Jackson would keep only the milliseconds of what a JDBC driver returns. */
-  private static SimpleModule exactTimestamps() {
-    StdConverter<Timestamp, Instant> out =
-        new StdConverter<>() {
-          @Override
-          public Instant convert(Timestamp time) {
-            return time.toInstant();
-          }
-        };
-    StdConverter<Instant, Timestamp> in =
-        new StdConverter<>() {
-          @Override
-          public Timestamp convert(Instant time) {
-            return Timestamp.from(time);
-          }
-        };
-    return new SimpleModule("timestamps")
-        .addSerializer(Timestamp.class, new StdDelegatingSerializer(out))
-        .addDeserializer(Timestamp.class, new StdDelegatingDeserializer<>(in));
   }
 
   static ObjectMapper harden(ObjectMapper mapper) {
@@ -105,16 +55,29 @@ final class JsonCodec<V> implements ValueCodec<V> {
 
   @Override
   public byte[] encode(V value) throws IOException {
+    // Jackson would load whatever is lazy, and only that differs from itself.
+    String lazy = Comparison.inBehaviour(value, value);
+    if (lazy != null) {
+      throw new UnsupportedValueException(
+          "In a %s, value%s is loaded lazily or cannot be checked. %s"
+              .formatted(type.toCanonical(), lazy, REMEDY));
+    }
     byte[] json = writer.writeValueAsBytes(value);
     String difference;
     try {
-      difference = SameState.difference(value, decode(json));
+      difference = Comparison.inBehaviour(value, decode(json));
     } catch (IOException e) {
-      throw new UnfaithfulException("Jackson cannot read it back: " + e.getMessage(), json.length);
+      // Any other message may quote the value.
+      String why =
+          e instanceof InvalidDefinitionException definition
+              ? definition.getOriginalMessage()
+              : e.getClass().getName();
+      throw new UnfaithfulException(
+          "Jackson cannot read it back: %s. %s".formatted(why, REMEDY), json.length);
     }
     if (difference != null) {
       throw new UnfaithfulException(
-          "as a %s, value%s would come back changed".formatted(type.toCanonical(), difference),
+          "as a %s, value%s would come back changed. %s".formatted(type.toCanonical(), difference, REMEDY),
           json.length);
     }
     return json;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.lettuce.core.SslOptions;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidemark.Invalidation;
@@ -13,6 +14,7 @@ import io.tidemark.Receipt;
 import io.tidemark.redis.RedisAddress;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -37,9 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tidemark implements AutoCloseable {
   private final Instance instance;
-  private final ObjectMapper mapper;
+  private final @Nullable ObjectMapper mapper;
 
-  private Tidemark(Instance instance, ObjectMapper mapper) {
+  private Tidemark(Instance instance, @Nullable ObjectMapper mapper) {
     this.instance = instance;
     this.mapper = mapper;
   }
@@ -69,7 +71,8 @@ public final class Tidemark implements AutoCloseable {
   }
 
   <V> ValueCodec<V> codecFor(Type valueType) {
-    return Codecs.forType(mapper.constructType(valueType), mapper);
+    TypeFactory types = mapper != null ? mapper.getTypeFactory() : TypeFactory.defaultInstance();
+    return Codecs.forType(types.constructType(valueType), mapper, List.of());
   }
 
   Instance instance() {
@@ -284,7 +287,7 @@ public final class Tidemark implements AutoCloseable {
         } else {
           instance.start();
         }
-        return new Tidemark(instance, mapper != null ? mapper : JsonCodec.defaultMapper());
+        return new Tidemark(instance, mapper);
       } catch (RuntimeException e) {
         instance.close();
         throw e;

@@ -2,6 +2,7 @@ package io.tidemark.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.lettuce.core.SslOptions;
 import io.tidemark.Namespace;
 import io.tidemark.Target;
@@ -50,8 +51,7 @@ class FramesAgainstL1Test {
             System::nanoTime);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Instance instance = new Instance(settings)) {
-      var mapper = JsonCodec.defaultMapper();
-      ValueCodec<Integer> codec = Codecs.forType(mapper.constructType(Integer.class), mapper);
+      ValueCodec<Integer> codec = Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
       TaggedCache<Integer, Integer> cache =
           new CacheBuilder<>(instance, "cache", Integer.class, codec).build();
       List<CompletableFuture<Void>> readers =

@@ -3,7 +3,14 @@ package io.tidemark.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
@@ -24,16 +31,13 @@ import org.junit.jupiter.api.Test;
 
 /** A value comes back as it was, or is refused when it is written. */
 class JsonCodecTest {
-  private static final ObjectMapper MAPPER = JsonCodec.defaultMapper();
+  private static final ObjectMapper MAPPER = JsonCodec.harden(new ObjectMapper().setVisibility(PropertyAccessor.FIELD, Visibility.ANY));
 
   record Row(
       long id,
       double weight,
       String text,
       BigDecimal price,
-      Timestamp at,
-      ZonedDateTime due,
-      Optional<String> note,
       Set<Integer> sizes,
       Map<Long, List<Row>> children) {}
 
@@ -95,7 +99,6 @@ class JsonCodecTest {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     assertRefused(new TypeReference<List<Price>>() {}, List.of(new Sale()), "value[] would");
-    assertRefused(new TypeReference<Optional<Price>>() {}, Optional.of(new Sale()), "value would");
     assertRefused(new TypeReference<Account>() {}, new Account("a", true), "value.banned");
     assertRefused(new TypeReference<Page>() {}, page, "value.total");
     assertRefused(new TypeReference<Map<String, String>>() {}, headers, "value would");
@@ -103,25 +106,57 @@ class JsonCodecTest {
     assertRefused(new TypeReference<NoCreator>() {}, new NoCreator(1, 2), "cannot read it back");
   }
 
+  static final class Indexed implements Serializable {
+    private static final long serialVersionUID = 1;
+    List<String> words = List.of("tea");
+    transient Set<String> index;
+
+    Object readResolve() {
+      index = new HashSet<>(words);
+      return this;
+    }
+  }
+
+  @Test
+  void behaviourThatJsonDoesNotShowIsRefused() {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Multimap<String, String> multimap = ArrayListMultimap.create();
+    multimap.put("a", "b");
+    TypeReference<Map<String, String>> map = new TypeReference<>() {};
+
+    assertRefused(map, Collections.unmodifiableMap(headers), "value would");
+    assertRefused(map, new LinkedHashMap<>(16, 0.75f, true), "value would");
+    assertRefused(map, new TreeMap<>(), "value would");
+    assertRefused(new TypeReference<List<String>>() {}, new Page(), "value would");
+    assertRefused(new TypeReference<Object>() {}, multimap, "value would");
+    assertRefused(
+        new TypeReference<Indexed>() {}, (Indexed) new Indexed().readResolve(), "value.index");
+  }
+
+  @Test
+  void wrapperOfAnOrdinaryListIsAccepted() throws Exception {
+    ValueCodec<List<String>> codec = codec(new TypeReference<>() {});
+
+    for (List<String> list : List.of(List.of("a"), new ArrayList<>(List.of("a")))) {
+      assertThat(codec.decode(codec.encode(Collections.unmodifiableList(list)))).isEqualTo(list);
+    }
+  }
+
   private static <V> void assertRefused(TypeReference<V> type, V value, String message) {
     assertThatThrownBy(() -> codec(type).encode(value)).hasMessageContaining(message);
   }
 
   private static <V> ValueCodec<V> codec(TypeReference<V> type) {
-    return Codecs.forType(MAPPER.constructType(type), MAPPER);
+    return Codecs.forType(MAPPER.constructType(type), MAPPER, List.of());
   }
 
   private static Row row(Random random, int depth) {
-    Instant time = Instant.ofEpochSecond(random.nextInt(), random.nextInt(1_000_000_000));
     String text = new String(random.ints(5, 0, 0xD000).toArray(), 0, 5);
     return new Row(
         random.nextLong(),
         random.nextGaussian(),
         text,
         BigDecimal.valueOf(random.nextInt(1000), 2),
-        Timestamp.from(time),
-        Instant.ofEpochSecond(random.nextInt(Integer.MAX_VALUE)).atZone(ZoneId.of("Europe/Paris")),
-        Optional.of(text).filter(unused -> random.nextBoolean()),
         Set.copyOf(random.ints(3, 0, 50).boxed().toList()),
         depth == 0 ? Map.of() : Map.of(random.nextLong(), List.of(row(random, depth - 1))));
   }

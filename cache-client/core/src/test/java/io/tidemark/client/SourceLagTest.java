@@ -3,6 +3,7 @@ package io.tidemark.client;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.lettuce.core.SslOptions;
 import io.tidemark.Namespace;
 import io.tidemark.Receipt;
@@ -199,8 +200,7 @@ class SourceLagTest {
   }
 
   private TaggedCache<Integer, Integer> cache(String name) {
-    var mapper = JsonCodec.defaultMapper();
-    ValueCodec<Integer> codec = Codecs.forType(mapper.constructType(Integer.class), mapper);
+    ValueCodec<Integer> codec = Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
     return new CacheBuilder<>(instance, name, Integer.class, codec).build();
   }
 }
