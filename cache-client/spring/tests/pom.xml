@@ -12,6 +12,7 @@
   <modules>
     <module>boot3</module>
     <module>boot4</module>
+    <module>differential</module>
   </modules>
 
   <properties>
