@@ -143,7 +143,7 @@ final class Completions {
       try {
         task = take();
       } catch (Error heapIsFull) {
-        LockSupport.parkNanos(ERROR_PAUSE_NANOS); // This thread counts as free, so it must go on.
+        pause(); // This thread counts as free, so it must go on.
         continue;
       }
       if (task == null) {
@@ -155,6 +155,14 @@ final class Completions {
         // A future keeps what its callbacks throw, so this is the JVM's, and no task's to handle.
       }
       free.incrementAndGet();
+    }
+  }
+
+  private static void pause() {
+    try {
+      LockSupport.parkNanos(ERROR_PAUSE_NANOS);
+    } catch (Error heapIsFull) {
+      // Even the first call to a class can need memory.
     }
   }
 

@@ -134,9 +134,7 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   /** A refusal counts from Kafka's answer until Kafka next takes an event. */
   @Override
   public Optional<String> problem() {
-    return sender
-        .loop
-        .problem()
+    return sender.problem()
         .or(deadlines::problem)
         .or(failures::standingRefusal)
         .or(() -> progress == null ? Optional.empty() : progress.loop.problem());

@@ -29,6 +29,7 @@ final class Loop {
   private final Thread thread;
   private volatile @Nullable Throwable failure;
   private volatile boolean stopped;
+  private long pauseNanos = FIRST_PAUSE_NANOS;
 
   /** {@code atEnd} runs on the loop's thread, where no interrupt of ours can cut it short. */
   Loop(String name, Step step, Runnable atEnd) {
@@ -65,19 +66,15 @@ final class Loop {
   }
 
   private void run() {
-    long pause = FIRST_PAUSE_NANOS;
     while (!stopped) {
       try {
         step.run();
         failure = null;
-        pause = FIRST_PAUSE_NANOS;
+        pauseNanos = FIRST_PAUSE_NANOS;
       } catch (InterruptedException e) {
         // Only stopping ends the loop.
       } catch (Throwable e) {
-        // The heap may be full, so nothing here allocates outside a try.
-        report(e);
-        LockSupport.parkNanos(pause);
-        pause = Math.min(2 * pause, IDLE_NANOS);
+        survive(e);
       }
     }
     synchronized (this) {
@@ -86,10 +83,13 @@ final class Loop {
     atEnd.run();
   }
 
-  private void report(Throwable thrown) {
+  /** The heap may be full, and then even the first call to a class can throw. */
+  private void survive(Throwable thrown) {
     boolean first = failure == null;
     failure = thrown;
     try {
+      LockSupport.parkNanos(pauseNanos);
+      pauseNanos = Math.min(2 * pauseNanos, IDLE_NANOS);
       if (first && !stopped) {
         log.error("Thread {} failed, and goes on", thread.getName(), thrown);
       }

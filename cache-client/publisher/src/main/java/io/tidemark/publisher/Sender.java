@@ -8,8 +8,10 @@ import io.tidemark.event.Oversized;
 import io.tidemark.publisher.Backlog.Attempt;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ final class Sender {
   private final Failures failures;
   private final CountDownLatch triedToCreate = new CountDownLatch(1);
   private volatile @Nullable RuntimeException misconfiguration;
+
+  /** The producer's own thread, once it has brought an answer. An Error ends it for good. */
+  private volatile @Nullable Thread ioThread;
 
   /** The backlog's round that the producer was made for. Confined to the thread. */
   private int round;
@@ -63,9 +68,25 @@ final class Sender {
     }
   }
 
+  /** Our own producer is replaced if its thread ends. The user's cannot be. */
+  Optional<String> problem() {
+    return borrowed && ioThreadHasEnded()
+        ? Optional.of("the producer is closed, or its thread has died")
+        : loop.problem();
+  }
+
+  private boolean ioThreadHasEnded() {
+    Thread thread = ioThread;
+    return thread != null && !thread.isAlive();
+  }
+
   private void step() throws InterruptedException {
     if (triedToCreate.getCount() > 0) {
       createProducer();
+    }
+    if (!borrowed && ioThreadHasEnded()) {
+      backlog.recall();
+      ioThread = null;
     }
     Attempt attempt = backlog.take();
     if (attempt != null) {
@@ -101,6 +122,7 @@ final class Sender {
       // Some failures break a producer for good, and a new one reads its credentials again.
       round = attempt.round();
       producers.discard();
+      ioThread = borrowed ? ioThread : null;
     }
     Answer answer = new Answer(attempt);
     try {
@@ -135,6 +157,9 @@ final class Sender {
     @Override
     public void onCompletion(RecordMetadata metadata, @Nullable Exception failure) {
       try {
+        if (Thread.currentThread().getName().startsWith(KafkaProducer.NETWORK_THREAD_PREFIX)) {
+          ioThread = Thread.currentThread();
+        }
         if (failure == null) {
           onSuccess(attempt, metadata);
         } else {

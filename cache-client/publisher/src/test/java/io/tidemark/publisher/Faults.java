@@ -37,9 +37,28 @@ public final class Faults {
     public void close() {}
   }
 
-  /** Throws an Error on the producer's I/O thread, once. */
-  public static final class FirstAnswerIsFatal implements ProducerInterceptor<byte[], byte[]> {
+  /** Ends the first producer's I/O thread, before that has brought any answer. */
+  public static final class FirstAnswerIsFatal extends FatalAnswer {
     static final AtomicBoolean thrown = new AtomicBoolean();
+
+    @Override
+    boolean isFatal() {
+      return !thrown.getAndSet(true);
+    }
+  }
+
+  /** Ends every producer's I/O thread after one answer. */
+  public static final class SecondAnswerIsFatal extends FatalAnswer {
+    private final AtomicBoolean answered = new AtomicBoolean();
+
+    @Override
+    boolean isFatal() {
+      return answered.getAndSet(true);
+    }
+  }
+
+  abstract static class FatalAnswer implements ProducerInterceptor<byte[], byte[]> {
+    abstract boolean isFatal();
 
     @Override
     public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
@@ -48,7 +67,7 @@ public final class Faults {
 
     @Override
     public void onAcknowledgement(RecordMetadata metadata, Exception failure) {
-      if (failure == null && !thrown.getAndSet(true)) {
+      if (failure == null && isFatal()) {
         throw new OutOfMemoryError("on Kafka's thread");
       }
     }

@@ -18,6 +18,7 @@ import io.tidemark.event.EventCodec;
 import io.tidemark.publisher.Faults.FailsTheReader;
 import io.tidemark.publisher.Faults.FirstAnswerIsFatal;
 import io.tidemark.publisher.Faults.FirstIsBroken;
+import io.tidemark.publisher.Faults.SecondAnswerIsFatal;
 import io.tidemark.stack.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -198,6 +199,25 @@ class PublisherIT {
     }
 
     assertThat(FirstAnswerIsFatal.thrown).isTrue();
+  }
+
+  @Test
+  void aProducerWhoseThreadHasDiedIsReplacedAtOnceOrReportedIfItIsTheUsers() {
+    createTopic();
+    String fatal = SecondAnswerIsFatal.class.getName();
+    var producer = producer("interceptor.classes", fatal);
+    try (var own = builder().property("interceptor.classes", fatal).maxSilence(Duration.ofDays(1)).build()) {
+      var borrowing = through(producer);
+      resultOf(borrowing.invalidateTags("a"));
+      var unused = borrowing.invalidateTags("b");
+      await().until(() -> borrowing.problem().orElse("").contains("its thread has died"));
+      borrowing.close(Duration.ZERO);
+
+      resultOf(own.invalidateTags("a"));
+      resultOf(own.invalidateTags("b"));
+    } finally {
+      producer.close(Duration.ZERO);
+    }
   }
 
   @Test
