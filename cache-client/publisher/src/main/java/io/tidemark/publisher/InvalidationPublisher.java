@@ -134,7 +134,8 @@ public final class InvalidationPublisher implements Publisher, AutoCloseable {
   /** A refusal counts from Kafka's answer until Kafka next takes an event. */
   @Override
   public Optional<String> problem() {
-    return sender.problem()
+    return sender
+        .problem()
         .or(deadlines::problem)
         .or(failures::standingRefusal)
         .or(() -> progress == null ? Optional.empty() : progress.loop.problem());

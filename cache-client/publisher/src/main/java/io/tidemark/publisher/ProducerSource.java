@@ -71,7 +71,8 @@ sealed interface ProducerSource {
               .anyMatch(metric -> metric.metricValue() instanceof Double total && total > 0);
       if (split) {
         Object size = settings.getOrDefault(ProducerConfig.BATCH_SIZE_CONFIG, KAFKA_BATCH_BYTES);
-        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Integer.parseInt(size.toString().strip()) / 16);
+        settings.put(
+            ProducerConfig.BATCH_SIZE_CONFIG, Integer.parseInt(size.toString().strip()) / 16);
       }
     }
   }

@@ -206,7 +206,8 @@ class PublisherIT {
     createTopic();
     String fatal = SecondAnswerIsFatal.class.getName();
     var producer = producer("interceptor.classes", fatal);
-    try (var own = builder().property("interceptor.classes", fatal).maxSilence(Duration.ofDays(1)).build()) {
+    try (var own =
+        builder().property("interceptor.classes", fatal).maxSilence(Duration.ofDays(1)).build()) {
       var borrowing = through(producer);
       resultOf(borrowing.invalidateTags("a"));
       var unused = borrowing.invalidateTags("b");

@@ -43,7 +43,6 @@ public final class InvalidateCommand extends AdminCommand {
     parser
         .addArgument("--everything")
         .action(Arguments.storeTrue())
-        .setDefault((Object) null)
         .help("every entry of every cache in the namespace");
     parser.addArgument("--reason").help("for the ledger");
     parser
@@ -75,8 +74,9 @@ public final class InvalidateCommand extends AdminCommand {
 
   private static byte[] event(Namespace arguments) throws IOException {
     if (arguments.getString("file") != null) {
-      if (Stream.of("tag", "key", "whole_cache", "everything", "reason")
-          .anyMatch(name -> arguments.get(name) != null)) {
+      if (arguments.getBoolean("everything")
+          || Stream.of("tag", "key", "whole_cache", "reason")
+              .anyMatch(name -> arguments.get(name) != null)) {
         throw new IOException(
             "--file holds the whole event, so leave out --tag, --key, --whole-cache, --everything and --reason");
       }
@@ -95,7 +95,7 @@ public final class InvalidateCommand extends AdminCommand {
     InvalidateCommand.<List<String>>all(arguments, "key")
         .forEach(key -> event.key(key.get(0), key.get(1)));
     InvalidateCommand.<String>all(arguments, "whole_cache").forEach(event::cache);
-    if (arguments.get("everything") != null) {
+    if (arguments.getBoolean("everything")) {
       event.everything();
     }
     Invalidation built = event.build();

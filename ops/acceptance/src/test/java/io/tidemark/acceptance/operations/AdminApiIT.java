@@ -292,6 +292,9 @@ class AdminApiIT extends OnTwoRegions {
         .contains("Region \"us\": purged")
         .endsWith("exit 0");
     assertThat(eu.holds(name, 1)).isFalse();
+    assertThat(Command.run(environment, "invalidate", "--everything", "--dry-run"))
+        .contains("would invalidate")
+        .endsWith("exit 0");
     assertThat(
             Command.run(
                 Map.of("TIDEMARK_TOKEN", "wrong"), "status", "--url", eu.invalidator.adminUrl()))
