@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses a codec by a value's declared type. Strings and bytes are stored as they are, and the rest
- * as objects, or as JSON if the application has given a mapper.
+ * Chooses a codec by a value's declared type. Strings and bytes are stored as they are, and the
+ * rest as objects, or as JSON if the application has given a mapper.
  */
 final class Codecs {
   private static final class Text implements ValueCodec<String> {
@@ -91,7 +91,8 @@ final class Codecs {
       Object value = codec.decode(bytes);
       if (!root.isInstance(value)) {
         throw new IOException(
-            "it holds a %s, not a %s".formatted(value.getClass().getTypeName(), type.toCanonical()));
+            "it holds a %s, not a %s"
+                .formatted(value.getClass().getTypeName(), type.toCanonical()));
       }
       return value;
     }

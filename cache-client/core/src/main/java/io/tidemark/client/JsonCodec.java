@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
-import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
 import io.tidemark.client.codec.Comparison;
 import io.tidemark.client.codec.UnsupportedValueException;
 import java.io.IOException;
@@ -77,7 +77,8 @@ final class JsonCodec<V> implements ValueCodec<V> {
     }
     if (difference != null) {
       throw new UnfaithfulException(
-          "as a %s, value%s would come back changed. %s".formatted(type.toCanonical(), difference, REMEDY),
+          "as a %s, value%s would come back changed. %s"
+              .formatted(type.toCanonical(), difference, REMEDY),
           json.length);
     }
     return json;

@@ -45,6 +45,7 @@ class CodecsTest {
   }
 
   private static <V> ValueCodec<V> codec(TypeReference<V> type, Class<?>... allowed) {
-    return Codecs.forType(TypeFactory.defaultInstance().constructType(type), null, List.of(allowed));
+    return Codecs.forType(
+        TypeFactory.defaultInstance().constructType(type), null, List.of(allowed));
   }
 }

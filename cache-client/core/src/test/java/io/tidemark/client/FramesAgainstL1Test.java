@@ -51,7 +51,9 @@ class FramesAgainstL1Test {
             System::nanoTime);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Instance instance = new Instance(settings)) {
-      ValueCodec<Integer> codec = Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
+      ValueCodec<Integer> codec =
+          Codecs.forType(
+              TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
       TaggedCache<Integer, Integer> cache =
           new CacheBuilder<>(instance, "cache", Integer.class, codec).build();
       List<CompletableFuture<Void>> readers =

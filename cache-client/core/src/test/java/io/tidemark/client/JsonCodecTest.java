@@ -6,24 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import java.io.Serializable;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
-import java.sql.Timestamp;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -31,7 +26,8 @@ import org.junit.jupiter.api.Test;
 
 /** A value comes back as it was, or is refused when it is written. */
 class JsonCodecTest {
-  private static final ObjectMapper MAPPER = JsonCodec.harden(new ObjectMapper().setVisibility(PropertyAccessor.FIELD, Visibility.ANY));
+  private static final ObjectMapper MAPPER =
+      JsonCodec.harden(new ObjectMapper().setVisibility(PropertyAccessor.FIELD, Visibility.ANY));
 
   record Row(
       long id,

@@ -200,7 +200,8 @@ class SourceLagTest {
   }
 
   private TaggedCache<Integer, Integer> cache(String name) {
-    ValueCodec<Integer> codec = Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
+    ValueCodec<Integer> codec =
+        Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
     return new CacheBuilder<>(instance, name, Integer.class, codec).build();
   }
 }

@@ -37,12 +37,37 @@ final class ArrayForms {
             array[i] = b.get() != 0;
           }
         });
-    add(table, char[].class, 2, (b, a) -> b.asCharBuffer().put(a), (b, a) -> b.asCharBuffer().get(a));
-    add(table, short[].class, 2, (b, a) -> b.asShortBuffer().put(a), (b, a) -> b.asShortBuffer().get(a));
+    add(
+        table,
+        char[].class,
+        2,
+        (b, a) -> b.asCharBuffer().put(a),
+        (b, a) -> b.asCharBuffer().get(a));
+    add(
+        table,
+        short[].class,
+        2,
+        (b, a) -> b.asShortBuffer().put(a),
+        (b, a) -> b.asShortBuffer().get(a));
     add(table, int[].class, 4, (b, a) -> b.asIntBuffer().put(a), (b, a) -> b.asIntBuffer().get(a));
-    add(table, long[].class, 8, (b, a) -> b.asLongBuffer().put(a), (b, a) -> b.asLongBuffer().get(a));
-    add(table, float[].class, 4, (b, a) -> b.asFloatBuffer().put(a), (b, a) -> b.asFloatBuffer().get(a));
-    add(table, double[].class, 8, (b, a) -> b.asDoubleBuffer().put(a), (b, a) -> b.asDoubleBuffer().get(a));
+    add(
+        table,
+        long[].class,
+        8,
+        (b, a) -> b.asLongBuffer().put(a),
+        (b, a) -> b.asLongBuffer().get(a));
+    add(
+        table,
+        float[].class,
+        4,
+        (b, a) -> b.asFloatBuffer().put(a),
+        (b, a) -> b.asFloatBuffer().get(a));
+    add(
+        table,
+        double[].class,
+        8,
+        (b, a) -> b.asDoubleBuffer().put(a),
+        (b, a) -> b.asDoubleBuffer().get(a));
   }
 
   private static <A> void add(

@@ -66,7 +66,8 @@ final class CollectionForms {
     table.object(ArrayList.class, ELEMENTS, list(ArrayList::new));
     table.object(LinkedList.class, ELEMENTS, list(size -> new LinkedList<>()));
     table.object(HashSet.class, ELEMENTS, filled(size -> new HashSet<>(capacity(size))));
-    table.object(LinkedHashSet.class, ELEMENTS, filled(size -> new LinkedHashSet<>(capacity(size))));
+    table.object(
+        LinkedHashSet.class, ELEMENTS, filled(size -> new LinkedHashSet<>(capacity(size))));
     table.object(HashMap.class, ENTRIES, filled(items -> new HashMap<>(capacity(items / 2))));
     table.object(ConcurrentHashMap.class, ENTRIES, filled(items -> new ConcurrentHashMap<>()));
     table.<LinkedHashMap<?, ?>>object(
@@ -150,12 +151,12 @@ final class CollectionForms {
         List.of(Collections.emptyList(), Collections.emptySet(), Collections.emptyMap())) {
       table.<Object>leaf(empty.getClass(), (out, same) -> {}, in -> empty);
     }
-    table.object(
-                Collections.singletonList(0).getClass(),
-                ELEMENTS,
-                (graph, handle) -> Collections.singletonList(graph.readAll()[0]))
-            .serialIfNeeded =
-        true;
+    Kind singleton =
+        table.object(
+            Collections.singletonList(0).getClass(),
+            ELEMENTS,
+            (graph, handle) -> Collections.singletonList(graph.readAll()[0]));
+    singleton.serialIfNeeded = true;
     table.object(
         Map.entry(0, 0).getClass(),
         CollectionForms::writeEntry,
@@ -180,17 +181,17 @@ final class CollectionForms {
           graph.noteView(collection);
           ELEMENTS.write(graph, collection);
         };
-    table.object(
-                Views.AS_LIST,
-                view,
-                (graph, handle) -> {
-                  Object[] array = new Object[graph.in.readCount()];
-                  List<Object> list = graph.publish(handle, Arrays.asList(array));
-                  graph.readInto(array);
-                  return list;
-                })
-            .serialIfNeeded =
-        true;
+    Kind asList =
+        table.object(
+            Views.AS_LIST,
+            view,
+            (graph, handle) -> {
+              Object[] array = new Object[graph.in.readCount()];
+              List<Object> list = graph.publish(handle, Arrays.asList(array));
+              graph.readInto(array);
+              return list;
+            });
+    asList.serialIfNeeded = true;
     table.object(
         Views.SUB_LIST,
         view,

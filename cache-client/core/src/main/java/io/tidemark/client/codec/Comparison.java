@@ -2,17 +2,11 @@ package io.tidemark.client.codec;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,10 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.Vector;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +61,9 @@ public final class Comparison {
     }
     Class<?> type = one.getClass();
     Kind builtin = Builtins.of(type);
-    if (one instanceof String || one instanceof Enum || (builtin != null && isValue(one, builtin))) {
+    if (one instanceof String
+        || one instanceof Enum
+        || (builtin != null && isValue(one, builtin))) {
       return verdict(type == other.getClass() && Objects.deepEquals(one, other));
     }
     if (!isNewPair(one, other)) {
@@ -139,7 +131,6 @@ public final class Comparison {
         : compareAll(a.held.toArray(), b.held.toArray());
   }
 
-
   private @Nullable String compareFields(Layout layout, Object one, Object other) {
     for (Field field : layout.fields) {
       // A class with a stream hook may keep its data in transient fields.
@@ -150,7 +141,9 @@ public final class Comparison {
       Object b = Classes.get(field, other);
       String difference = compare(a, b);
       if (difference != null
-          && !(FieldsForm.mayMemoiseHash(field) && one.hashCode() == other.hashCode() && isHash(one, field))) {
+          && !(FieldsForm.mayMemoiseHash(field)
+              && one.hashCode() == other.hashCode()
+              && isHash(one, field))) {
         return '.' + field.getName() + difference;
       }
     }
@@ -183,7 +176,6 @@ public final class Comparison {
         : compareFields(Layout.of(one.getClass()), one, other);
   }
 
-
   private @Nullable String compareAll(@Nullable Object[] one, @Nullable Object[] other) {
     if (one.length != other.length) {
       return SAME_PLACE;
@@ -204,7 +196,6 @@ public final class Comparison {
     return a == null || b == null ? null : compare(a, b);
   }
 
-
   private boolean isNewPair(Object one, Object other) {
     List<Object> partners = compared.computeIfAbsent(one, first -> new ArrayList<>(1));
     // Only the latest few: a shared constant may be paired with very many copies.
@@ -216,7 +207,6 @@ public final class Comparison {
     return partners.add(other);
   }
 
-
   private static boolean isValue(Object value, Kind builtin) {
     return !(value instanceof Collection
         || value instanceof Map
@@ -224,7 +214,6 @@ public final class Comparison {
         || value instanceof Optional
         || builtin.type == Object[].class);
   }
-
 
   private static boolean isMessage(Class<?> type) {
     return Classes.isA(type, "com.google.protobuf.MessageLite")
@@ -245,10 +234,6 @@ public final class Comparison {
         && !(strict && (container instanceof SortedSet || container instanceof SortedMap))
         && !(strict && container instanceof Hashtable);
   }
-
-
-
-
 
   private static @Nullable String verdict(boolean same) {
     return same ? null : SAME_PLACE;

@@ -20,7 +20,9 @@ final class Constants {
         protected Constants computeValue(Class<?> type) {
           Set<Class<?>> hosts = new LinkedHashSet<>(Classes.lineage(type));
           hosts.addAll(List.of(type.getInterfaces()));
-          hosts.add(type.getNestHost());
+          for (Class<?> c = type.getEnclosingClass(); c != null; c = c.getEnclosingClass()) {
+            hosts.add(c);
+          }
           hosts.removeIf(Classes::isPlatform);
           // A mutable constant that has equals is copied, so that callers do not share it.
           boolean byIdentity = !hasEquals(type);
@@ -47,7 +49,7 @@ final class Constants {
 
   private Constants(Set<Class<?>> hosts, Predicate<Class<?>> declared, Predicate<Object> wanted) {
     for (Class<?> host : hosts) {
-      for (Field field : host.getDeclaredFields()) {
+      for (Field field : fieldsOf(host)) {
         int modifiers = field.getModifiers();
         if (Modifier.isStatic(modifiers)
             && Modifier.isFinal(modifiers)
@@ -79,6 +81,14 @@ final class Constants {
     return (type.isHidden() && !Classes.isResource(type))
         || type == Object.class
         || type == DateTimeFormatter.class;
+  }
+
+  private static Field[] fieldsOf(Class<?> host) {
+    try {
+      return host.getDeclaredFields();
+    } catch (LinkageError optionalLibraryIsAbsent) {
+      return new Field[0];
+    }
   }
 
   static boolean hasEquals(Class<?> type) {

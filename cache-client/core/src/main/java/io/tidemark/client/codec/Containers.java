@@ -1,22 +1,18 @@
 package io.tidemark.client.codec;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -24,6 +20,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Looks inside collections, wrappers and lazy holders without making them load anything. */
@@ -31,8 +28,19 @@ final class Containers {
   /** Containers that hold their elements themselves, so that iterating them is safe. */
   private static final List<Class<?>> SELF_CONTAINED =
       List.of(
-          ArrayList.class, LinkedList.class, Vector.class, ArrayDeque.class, HashSet.class,
-          TreeSet.class, HashMap.class, TreeMap.class, Hashtable.class, ConcurrentHashMap.class);
+          ArrayList.class,
+          LinkedList.class,
+          Vector.class,
+          ArrayDeque.class,
+          HashSet.class,
+          TreeSet.class,
+          HashMap.class,
+          TreeMap.class,
+          Hashtable.class,
+          ConcurrentHashMap.class,
+          EnumMap.class,
+          EnumSet.class,
+          CopyOnWriteArrayList.class);
 
   private static final ClassValue<Boolean> ITERABLE =
       new ClassValue<>() {
@@ -104,7 +112,9 @@ final class Containers {
     if (value instanceof Map<?, ?> map) {
       return new LinkedHashMap<>(map);
     }
-    return value instanceof Set<?> set ? new HashSet<>(set) : new ArrayList<>((Collection<?>) value);
+    return value instanceof Set<?> set
+        ? new HashSet<>(set)
+        : new ArrayList<>((Collection<?>) value);
   }
 
   /** What an unmodifiable or synchronised wrapper wraps. */

@@ -51,7 +51,7 @@ record Envelope(Input graph, List<byte[]> streams, int size) {
     }
     List<byte[]> streams = new ArrayList<>();
     Input rest = new Input(bytes, end, bytes.length);
-    while (!rest.isAtEnd() && streams.size() < GraphReader.MAX_DEPTH) {
+    while (!rest.isAtEnd() && streams.size() < Stacks.MAX_DEPTH) {
       streams.add(rest.readBytes());
     }
     return new Envelope(new Input(bytes, HEADER, end), streams, bytes.length);

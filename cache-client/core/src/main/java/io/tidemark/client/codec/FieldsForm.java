@@ -20,6 +20,8 @@ final class FieldsForm implements Form {
   private final ObjectInstantiator<?> instantiator;
   private final @Nullable Method readResolve;
   private final @Nullable Field className;
+
+  /** Whether it is the serial form of one of Guava's sets or maps, which hashes an array. */
   private final boolean hashes;
 
   /** A field that may memoise {@code hashCode}, and whether a trial has shown that it does. */
@@ -104,14 +106,18 @@ final class FieldsForm implements Form {
     if (className != null && !graph.classes.hasName((String) className.get(object))) {
       throw new MalformedException("a protobuf message is of a class that is not allowed");
     }
+    int count = 0;
     if (hashes) {
       for (Field field : fields) {
         if (!field.getName().equals("values") && field.get(object) instanceof Object[] keys) {
           graph.tables.charge(keys, 1);
+          count = keys.length;
         }
       }
     }
-    return hook.invoke(object);
+    Object resolved = hook.invoke(object);
+    graph.tables.checkLater(resolved, count);
+    return resolved;
   }
 
   /**
@@ -127,8 +133,7 @@ final class FieldsForm implements Form {
       field.set(twin, unset(field));
       try {
         memoised =
-            field.get(value).equals(twin.hashCode())
-                && field.get(value).equals(field.get(twin));
+            field.get(value).equals(twin.hashCode()) && field.get(value).equals(field.get(twin));
       } catch (RuntimeException notAMemo) {
         return false;
       }

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one value, as {@link GraphWriter} wrote it, from bytes that may be damaged. */
 final class GraphReader {
-  /** About as deep as the JDK's serialisation gets on a default stack, in half of that stack. */
-  static final int MAX_DEPTH = 1200;
 
   /** An object in a JDK stream takes as much more stack as this many others. */
   static final int STREAM_DEPTH = 2;
@@ -25,6 +23,7 @@ final class GraphReader {
 
   private final Envelope envelope;
   private final Forms forms;
+  private final int room;
   private final List<Class<?>> named = new ArrayList<>();
   private final List<Kind> kinds = new ArrayList<>();
   private final List<SerialInput> streams = new ArrayList<>();
@@ -39,23 +38,26 @@ final class GraphReader {
   private int level;
   private long arrayElements;
 
-  GraphReader(Envelope envelope, Forms forms, KnownClasses classes, @Nullable Trial trial) {
+  GraphReader(
+      Envelope envelope, Forms forms, KnownClasses classes, @Nullable Trial trial, int room) {
+    this.room = room;
     this.envelope = envelope;
     this.in = envelope.graph();
     this.forms = forms;
     this.classes = classes;
     this.trial = trial;
-    this.tables = new HashTables(envelope.size(), trial);
+    this.tables = new HashTables(envelope.size());
     // A hash table announces up to eight slots for each entry.
     this.arrayElements = (1 << 20) + 8L * envelope.size();
   }
 
+  /** The value is ready once its {@link #tables} have settled. */
   Object readValue() throws IOException, ReflectiveOperationException {
     Object value = readPresent();
     if (!in.isAtEnd()) {
       throw new MalformedException("bytes are left over");
     }
-    tables.settle();
+
     return value;
   }
 
@@ -132,7 +134,7 @@ final class GraphReader {
   /** Whether a JDK stream may go this deep, and allocate an array of this length. */
   boolean permits(long streamDepth, long arrayLength) {
     arrayElements -= Math.max(0, arrayLength);
-    return arrayElements >= 0 && depth + STREAM_DEPTH * streamDepth <= MAX_DEPTH;
+    return arrayElements >= 0 && Stacks.allows(depth + STREAM_DEPTH * streamDepth, room);
   }
 
   private String readString() throws IOException {
@@ -215,11 +217,7 @@ final class GraphReader {
     if (level == streams.size()) {
       streams.add(new SerialInput(this, envelope.streams().get(level)));
     }
-    Object value = streams.get(level).readRoot();
-    for (int i = in.readCount(); i > 0; i--) {
-      readCarried(read());
-    }
-    return value;
+    return streams.get(level).readRoot();
   }
 
   private @Nullable Object readSerialReference() throws IOException, ReflectiveOperationException {
@@ -237,11 +235,11 @@ final class GraphReader {
     }
     for (int index = in.readInt(); index >= 0; index = in.readInt()) {
       Field field = Layout.of(readClass()).watched.get(index);
+      tables.noteCycle(); // The content may refer to the object, which still lacks this field.
       Object content = read();
       if (field.getDeclaringClass().isInstance(object)) {
         field.set(object, content);
       }
-      tables.noteCycle(); // A hook may have hashed it without this field.
     }
     return object;
   }
@@ -293,7 +291,7 @@ final class GraphReader {
 
   private void descend(int levels) throws MalformedException {
     depth += levels;
-    if (depth > MAX_DEPTH) {
+    if (!Stacks.allows(depth, room)) {
       throw new MalformedException("it is nested too deeply");
     }
   }

@@ -25,6 +25,7 @@ final class GraphWriter {
   private final KnownClasses known;
   private final boolean preferSerial;
   private final Set<Field> carried;
+  private final int room;
 
   /** Each object's handle, or the JDK stream that holds it. */
   private final IdentityHashMap<Object, Object> written = new IdentityHashMap<>(64);
@@ -41,9 +42,11 @@ final class GraphWriter {
   /**
    * @param preferSerial whether to use the JDK's serialisation where it may do better than a form
    * @param carried fields to write after the hooks of their class, which do not restore them
+   * @param room how deep it may go on this thread
    */
-  GraphWriter(Forms forms, KnownClasses known, boolean preferSerial, Set<Field> carried)
+  GraphWriter(Forms forms, KnownClasses known, boolean preferSerial, Set<Field> carried, int room)
       throws IOException {
+    this.room = room;
     this.out = Envelope.start();
     this.forms = forms;
     this.known = known;
@@ -78,11 +81,11 @@ final class GraphWriter {
       requireNonNull(kind.form).write(this, value);
       return;
     }
-    if (++depth > GraphReader.MAX_DEPTH) {
+    if (!Stacks.allows(++depth, room)) {
       throw new Refusal(
           value.getClass(),
           "lies more than %d objects deep. Keep a long chain in a list"
-              .formatted(GraphReader.MAX_DEPTH));
+              .formatted(Stacks.MAX_DEPTH));
     }
     String constant = constantName(value, kind);
     if (constant != null) {
@@ -145,18 +148,16 @@ final class GraphWriter {
     views.add(view);
   }
 
-  /** Whether an object that a JDK stream has met belongs in that stream. If so, it is now there. */
-  boolean claim(Object value, SerialOutput stream, boolean isRoot) {
+  /**
+   * Whether an object that a JDK stream has met belongs in that stream. If so, it is now there. A
+   * watched one does not, since its carried fields must be in place before its holder uses it.
+   */
+  boolean claim(Object value, SerialOutput stream) {
     Kind kind = forms.of(value.getClass());
-    if (!isRoot
-        && (!isSerial(kind) || written.containsKey(value) || constantName(value, kind) != null)) {
-      return false;
-    }
-    written.put(value, stream);
-    if (kind.watched || (kind.serialIfNeeded && kind.mayBeConstant)) {
-      stream.watched.add(value);
-    }
-    return true;
+    return isSerial(kind)
+        && !isWatched(kind)
+        && constantName(value, kind) == null
+        && written.putIfAbsent(value, stream) == null;
   }
 
   /** Writes an object on behalf of a JDK stream, which meanwhile takes no new objects. */
@@ -193,23 +194,28 @@ final class GraphWriter {
   }
 
   private void writeNew(Object value, Kind kind) throws IOException, ReflectiveOperationException {
-    if (kind.form != null && !isSerial(kind)) {
+    if (kind.surrogate != null) {
+      writeStandIn(value, kind.surrogate);
+      return;
+    }
+    if (kind.form == null && writeNamed(value)) {
+      return;
+    }
+    boolean watch = isWatched(kind);
+    if (watch) {
+      out.writeByte(Tag.WATCHED);
+    }
+    if (isSerial(kind)) {
+      writeSerial(value);
+    } else if (kind.form != null) {
       written.put(value, handles++);
-      if (kind.watched) {
-        out.writeByte(Tag.WATCHED);
-      }
       writeTag(kind);
       kind.form.write(this, value);
-      if (kind.watched) {
-        writeCarried(value);
-      }
-    } else if (kind.surrogate != null) {
-      writeStandIn(value, kind.surrogate);
-    } else if (!writeNamed(value)) {
-      if (!isSerial(kind)) {
-        throw new Refusal(value.getClass(), kind.refusal);
-      }
-      writeSerial(value);
+    } else {
+      throw new Refusal(value.getClass(), kind.refusal);
+    }
+    if (watch) {
+      writeCarried(value);
     }
   }
 
@@ -277,19 +283,14 @@ final class GraphWriter {
     return false;
   }
 
-  private void writeSerial(Object value) throws IOException, ReflectiveOperationException {
+  private void writeSerial(Object value) throws IOException {
     if (level == streams.size()) {
       streams.add(new SerialOutput(this));
     }
     SerialOutput stream = streams.get(level);
     written.put(value, stream);
     out.writeByte(Tag.SERIAL);
-    List<Object> inside = stream.writeRoot(value);
-    out.writeNumber(inside.size());
-    for (Object object : inside) {
-      writeReference(object);
-      writeCarried(object);
-    }
+    stream.writeRoot(value);
   }
 
   private void writeCarried(Object value) throws IOException, ReflectiveOperationException {
@@ -308,6 +309,10 @@ final class GraphWriter {
       }
     }
     out.writeNumber(-1);
+  }
+
+  private boolean isWatched(Kind kind) {
+    return kind.watched || (isSerial(kind) && kind.tag == Tag.OBJECT);
   }
 
   private boolean isSerial(Kind kind) {

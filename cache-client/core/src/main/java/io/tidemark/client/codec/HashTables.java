@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,16 +32,24 @@ final class HashTables {
   /** Collisions among fewer keys than this are not worth counting. */
   private static final int FEW = 32;
 
+  private static final ClassValue<Boolean> CHECKABLE =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return isCheckable(type);
+        }
+      };
+
+  @SuppressWarnings("ArrayRecordComponent")
   private record Table(Object container, @Nullable Object[] items) {}
 
   private final List<Table> unsettled = new ArrayList<>();
-  private final @Nullable Trial trial;
+  private final IdentityHashMap<Object, Integer> unchecked = new IdentityHashMap<>(2);
   private long steps;
   private boolean cyclic;
 
-  HashTables(int bytes, @Nullable Trial trial) {
+  HashTables(int bytes) {
     this.steps = BASE_STEPS + (long) STEPS_PER_BYTE * bytes;
-    this.trial = trial;
   }
 
   /** From now on, an object that has been read may hold one that is not complete. */
@@ -54,8 +63,7 @@ final class HashTables {
 
   /** {@code items} are a set's elements, or a map's keys and values in turn. */
   void fill(Object container, @Nullable Object[] items) throws MalformedException {
-    if (!cyclic) {
-      insertAll(container, items);
+    if (!cyclic && insert(container, items) == items.length) {
       return;
     }
     unsettled.add(new Table(container, items));
@@ -71,30 +79,56 @@ final class HashTables {
       (table.container instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table.container).clear();
       insertAll(table.container, table.items);
     }
+    for (Map.Entry<Object, Integer> table : unchecked.entrySet()) {
+      check(table.getKey(), Math.max(table.getValue(), size(table.getKey())));
+    }
   }
 
   Set<Object> immutableSet(@Nullable Object[] elements) throws MalformedException {
     chargeProbes(elements, 1);
-    return checked(Set.of(elements));
+    Set<Object> set = Set.of(elements);
+    checkLater(set, 0);
+    return set;
   }
 
   Map<Object, Object> immutableMap(@Nullable Object[] items) throws MalformedException {
     chargeProbes(items, 2);
     Map.Entry<?, ?>[] entries = new Map.Entry<?, ?>[items.length / 2];
     Arrays.setAll(entries, i -> Map.entry(items[2 * i], items[2 * i + 1]));
-    return checked(Map.ofEntries(entries));
+    Map<Object, Object> map = Map.ofEntries(entries);
+    checkLater(map, 0);
+    return map;
   }
 
-  private <T> T checked(T table) {
-    if (trial != null && cyclic) {
-      trial.built(table);
+  /**
+   * If this is a table that cannot be filled again, it must find all its keys at the end, and no
+   * fewer than {@code keys}.
+   */
+  void checkLater(@Nullable Object object, int keys) {
+    if (cyclic && object != null && canCheck(object.getClass())) {
+      unchecked.merge(object, keys, Math::max);
     }
-    return table;
+  }
+
+  static void check(Object table, int keys) throws MalformedException {
+    if (findable(table) < keys) {
+      throw new MalformedException(
+          "a %s in a cycle is built before its keys are complete"
+              .formatted(table.getClass().getName()));
+    }
+  }
+
+  private static int size(Object table) {
+    if (table instanceof Collection<?> keys) {
+      return keys.size();
+    }
+    return (table instanceof Map<?, ?> map ? map : Immutability.asMap(table)).size();
   }
 
   private void insertAll(Object container, @Nullable Object[] items) throws MalformedException {
     if (insert(container, items) != items.length) {
-      throw new MalformedException("two keys of a " + container.getClass().getName() + " are equal");
+      throw new MalformedException(
+          "two keys of a " + container.getClass().getName() + " are equal");
     }
   }
 
@@ -118,7 +152,9 @@ final class HashTables {
     return set.size();
   }
 
-  /** Counts the work of hashing every {@code stride}th item, and of comparing those that collide. */
+  /**
+   * Counts the work of hashing every {@code stride}th item, and of comparing those that collide.
+   */
   void charge(@Nullable Object[] items, int stride) throws MalformedException {
     int count = items.length / stride;
     long before = steps;
@@ -171,7 +207,7 @@ final class HashTables {
   /** Other collections may be lazy, and are left alone. */
   private @Nullable Object[] partsOf(Object container) throws MalformedException {
     Class<?> type = container.getClass();
-    if (Layout.of(type).closed == null && !Immutability.isGuavaContainer(type)) {
+    if (Layout.of(type).closed == null && !Containers.isSafeToIterate(type)) {
       return new Object[0];
     }
     try {
@@ -220,6 +256,10 @@ final class HashTables {
 
   /** Whether its objects are hash tables that hold their keys themselves, with nothing lazy. */
   static boolean canCheck(Class<?> type) {
+    return CHECKABLE.get(type);
+  }
+
+  private static boolean isCheckable(Class<?> type) {
     return HashMap.class.isAssignableFrom(type)
         || HashSet.class.isAssignableFrom(type)
         || Hashtable.class.isAssignableFrom(type)

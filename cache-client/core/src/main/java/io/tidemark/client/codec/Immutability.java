@@ -1,5 +1,6 @@
 package io.tidemark.client.codec;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.MathContext;
@@ -31,8 +32,15 @@ public final class Immutability {
   /** Hands over the objects that an immutable object holds. */
   private interface Parts extends BiConsumer<Object, Consumer<@Nullable Object>> {}
 
-  private static final Parts NONE = (value, parts) -> {};
-  private static final Parts MUTABLE = (value, parts) -> {};
+  private enum Verdict implements Parts {
+    NO_PARTS,
+    MUTABLE;
+
+    @Override
+    public void accept(Object value, Consumer<@Nullable Object> parts) {}
+  }
+
+  private static final Object CHANGEABLE = new Object();
 
   /** Most values have fewer objects than this, and are walked without remembering any. */
   private static final int UNTRACKED = 256;
@@ -75,7 +83,7 @@ public final class Immutability {
           try {
             return partsOf(type);
           } catch (LinkageError unreadable) {
-            return MUTABLE;
+            return Verdict.MUTABLE;
           }
         }
       };
@@ -90,7 +98,8 @@ public final class Immutability {
   /** Whether nothing that the value holds can change. It loads nothing lazy. */
   public static boolean of(Object value) {
     Parts parts = PARTS.get(value.getClass());
-    return parts == NONE || (parts != MUTABLE && new Immutability().walk(value));
+    return parts == Verdict.NO_PARTS
+        || (parts != Verdict.MUTABLE && new Immutability().walk(value));
   }
 
   private boolean walk(Object root) {
@@ -106,10 +115,13 @@ public final class Immutability {
 
   private void visit(@Nullable Object part) {
     count++;
-    Parts parts = part == null ? NONE : PARTS.get(part.getClass());
-    if (parts == MUTABLE) {
+    if (part == null) {
+      return;
+    }
+    Parts parts = PARTS.get(part.getClass());
+    if (parts == Verdict.MUTABLE) {
       mutable = true;
-    } else if (parts != NONE && (visited == null || visited.add(part))) {
+    } else if (parts != Verdict.NO_PARTS && (visited == null || visited.add(part))) {
       unvisited.add(part);
     }
   }
@@ -135,7 +147,7 @@ public final class Immutability {
 
   private static Parts partsOf(Class<?> type) {
     if (isValue(type)) {
-      return NONE;
+      return Verdict.NO_PARTS;
     }
     if (type == Optional.class) {
       return (value, parts) -> parts.accept(((Optional<?>) value).orElse(null));
@@ -149,8 +161,15 @@ public final class Immutability {
     if (isJdkContainer(type) || isGuavaContainer(type)) {
       return Immutability::elements;
     }
-    return type.isArray() || Classes.isPlatform(type) || Classes.isResource(type)
-        ? MUTABLE
+    // An array cannot change only if it is empty.
+    if (type.isArray()) {
+      return (value, parts) -> parts.accept(Array.getLength(value) == 0 ? null : CHANGEABLE);
+    }
+    if (type == Views.AS_LIST) {
+      return (value, parts) -> parts.accept(((List<?>) value).isEmpty() ? null : CHANGEABLE);
+    }
+    return Classes.isPlatform(type) || Classes.isResource(type)
+        ? Verdict.MUTABLE
         : finalFields(type);
   }
 
@@ -191,7 +210,7 @@ public final class Immutability {
           continue;
         }
         if (!Modifier.isFinal(field.getModifiers()) || !field.trySetAccessible()) {
-          return MUTABLE;
+          return Verdict.MUTABLE;
         }
         if (!field.getType().isPrimitive()) {
           references.add(field);

@@ -9,8 +9,15 @@ import java.util.stream.Stream;
 final class JdkValues {
   private static final List<Class<?>> PRIMITIVES =
       List.of(
-          boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class,
-          double.class, void.class);
+          boolean.class,
+          byte.class,
+          char.class,
+          short.class,
+          int.class,
+          long.class,
+          float.class,
+          double.class,
+          void.class);
 
   /** Each line is a package and its classes. Many are private, so they are given by name. */
   private static final String NAMES =

@@ -115,7 +115,8 @@ final class KnownClasses {
     if (Classes.isSerializable(type)) {
       describeSerialForm(type, text);
       text.append(Layout.declaresStreamHook(type)).append(Classes.declares(type, "readResolve"));
-      if (Stream.of(type.getDeclaredFields()).anyMatch(f -> f.getName().equals("serialVersionUID"))) {
+      if (Stream.of(type.getDeclaredFields())
+          .anyMatch(f -> f.getName().equals("serialVersionUID"))) {
         text.append(ObjectStreamClass.lookup(type).getSerialVersionUID());
       }
     }

@@ -47,13 +47,9 @@ public final class ObjectCodec {
    */
   public byte[] encode(Object value) throws IOException {
     try {
-      return encode(value, false);
-    } catch (UnsupportedValueException first) {
-      try {
-        return encode(value, true);
-      } catch (UnsupportedValueException second) {
-        throw first;
-      }
+      return Stacks.run(room -> encodeEitherWay(value, room));
+    } catch (StackOverflowError e) {
+      throw unsupported(value, e);
     }
   }
 
@@ -65,26 +61,52 @@ public final class ObjectCodec {
    */
   public Object decode(byte[] bytes) throws IOException {
     try {
-      return new GraphReader(Envelope.open(bytes), forms, known, null).readValue();
-    } catch (UnknownClassException | MalformedException e) {
-      throw e;
-    } catch (Exception | LinkageError | AssertionError | VirtualMachineError e) {
+      return Stacks.run(room -> decode(bytes, room));
+    } catch (VirtualMachineError e) {
       // A hook may allocate whatever a damaged count tells it to.
       throw new MalformedException(MalformedException.describe(e));
     }
   }
 
-  private byte[] encode(Object value, boolean preferSerial) throws UnsupportedValueException {
+  private Object decode(byte[] bytes, int room) throws IOException {
+    try {
+      GraphReader reader = new GraphReader(Envelope.open(bytes), forms, known, null, room);
+      Object value = reader.readValue();
+      reader.tables.settle();
+      return value;
+    } catch (UnknownClassException | MalformedException e) {
+      throw e;
+    } catch (Exception | LinkageError | AssertionError e) {
+      throw new MalformedException(MalformedException.describe(e));
+    }
+  }
+
+  private byte[] encodeEitherWay(Object value, int room) throws UnsupportedValueException {
+    try {
+      return encode(value, false, room);
+    } catch (UnsupportedValueException first) {
+      try {
+        return encode(value, true, room);
+      } catch (UnsupportedValueException second) {
+        throw first;
+      }
+    }
+  }
+
+  private byte[] encode(Object value, boolean preferSerial, int room)
+      throws UnsupportedValueException {
     Set<Field> carried = new HashSet<>();
     try {
       for (int trials = 1; ; trials++) {
-        GraphWriter writer = new GraphWriter(forms, known, preferSerial, carried);
+        GraphWriter writer = new GraphWriter(forms, known, preferSerial, carried, room);
         byte[] bytes = writer.writeValue(value);
         Trial trial = new Trial();
-        GraphReader reader = new GraphReader(Envelope.open(bytes), forms, known, trial);
+        GraphReader reader = new GraphReader(Envelope.open(bytes), forms, known, trial, room);
         reader.readValue();
-        Set<Field> lost = trial.judge(writer.watched, reader.tables.sawCycle());
+        Set<Field> lost = trial.lostFields(writer.watched);
         if (lost.isEmpty()) {
+          reader.tables.settle();
+          trial.check(writer.watched, reader.tables.sawCycle());
           return bytes;
         }
         if (!carried.addAll(lost) || trials == MAX_TRIALS) {
@@ -93,11 +115,15 @@ public final class ObjectCodec {
       }
     } catch (Refusal refusal) {
       throw refusal.in(value);
-    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
-      throw new UnsupportedValueException(
-          "A %s would not come back as it is: %s. Change that, or cache a simpler copy of its data"
-              .formatted(value.getClass().getTypeName(), MalformedException.describe(e)));
+    } catch (Exception | LinkageError | AssertionError e) {
+      throw unsupported(value, e);
     }
+  }
+
+  private static UnsupportedValueException unsupported(Object value, Throwable failure) {
+    return new UnsupportedValueException(
+        "A %s would not come back as it is: %s. Change that, or cache a simpler copy of its data"
+            .formatted(value.getClass().getTypeName(), MalformedException.describe(failure)));
   }
 
   private static String names(Set<Field> fields) {

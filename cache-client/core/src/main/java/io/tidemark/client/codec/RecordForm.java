@@ -53,7 +53,11 @@ final class RecordForm implements Form {
     Object record = constructor.newInstance(arguments);
     if (graph.trial != null) {
       for (int i = 0; i < arguments.length; i++) {
-        graph.trial.constructed(fields[i], arguments[i], fields[i].get(record));
+        Object kept = fields[i].get(record);
+        if (fields[i].getType().isPrimitive() ? !kept.equals(arguments[i]) : kept != arguments[i]) {
+          graph.trial.changed(fields[i], arguments[i], kept);
+          graph.tables.checkLater(kept, 0);
+        }
       }
     }
     return readResolve == null ? record : readResolve.invoke(record);

@@ -86,6 +86,9 @@ final class SerialInput extends ObjectInputStream {
     if (hashes) {
       graph.tables.chargeUnlessCyclic(value);
     }
+    if (value == object) {
+      graph.tables.checkLater(value, 0);
+    }
     return value;
   }
 }

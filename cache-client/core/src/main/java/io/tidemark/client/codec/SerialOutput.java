@@ -4,14 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A JDK stream that names no class, and holds only the objects that need it. */
 final class SerialOutput extends ObjectOutputStream {
   final GraphWriter graph;
-  final List<Object> watched = new ArrayList<>();
 
   private final ByteArrayOutputStream bytes;
   private @Nullable Object root;
@@ -27,17 +24,13 @@ final class SerialOutput extends ObjectOutputStream {
     enableReplaceObject(true);
   }
 
-  /** Returns the watched objects that it wrote. */
-  List<Object> writeRoot(Object value) throws IOException {
+  void writeRoot(Object value) throws IOException {
     root = value;
     try {
       writeObject(value);
     } catch (Refusal refusal) {
       throw refusal.under(".(" + value.getClass().getSimpleName() + ')');
     }
-    List<Object> inside = List.copyOf(watched);
-    watched.clear();
-    return inside;
   }
 
   byte[] finish() throws IOException {
@@ -55,7 +48,7 @@ final class SerialOutput extends ObjectOutputStream {
 
   @Override
   protected @Nullable Object replaceObject(@Nullable Object value) {
-    return value == null || value instanceof String || graph.claim(value, this, value == root)
+    return value == null || value instanceof String || value == root || graph.claim(value, this)
         ? value
         : new Escape(value);
   }

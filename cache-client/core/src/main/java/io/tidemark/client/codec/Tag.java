@@ -12,7 +12,7 @@ final class Tag {
   /** A class, then content in that class's form. */
   static final int OBJECT = 3;
 
-  /** The next object in the JDK stream of this level, then the watched objects among it. */
+  /** The next object in the JDK stream of this level. */
   static final int SERIAL = 4;
 
   /** A JDK stream's number. That stream has a reference to an object that it held earlier. */

@@ -3,10 +3,8 @@ package io.tidemark.client.codec;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,22 +14,12 @@ final class Trial {
   private record Component(Field field, @Nullable Object given, @Nullable Object kept) {}
 
   private final List<Component> components = new ArrayList<>();
-  private final List<Object> tables = new ArrayList<>();
+
   private final List<@Nullable Object> copies = new ArrayList<>();
 
-  /** A record's constructor was given one object for this field, and kept maybe another. */
-  void constructed(Field field, @Nullable Object given, @Nullable Object kept) {
-    if (field.getType().isPrimitive() ? !Objects.equals(given, kept) : given != kept) {
-      components.add(new Component(field, given, kept));
-      if (kept != null && HashTables.canCheck(kept.getClass())) {
-        tables.add(kept);
-      }
-    }
-  }
-
-  /** This table cannot be filled again if its keys were not complete. */
-  void built(Object table) {
-    tables.add(table);
+  /** A record's constructor was given one object for this field, and kept another. */
+  void changed(Field field, @Nullable Object given, @Nullable Object kept) {
+    components.add(new Component(field, given, kept));
   }
 
   /** The copy of the writer's next watched object. */
@@ -40,7 +28,7 @@ final class Trial {
   }
 
   /** Returns the fields that hooks did not restore. */
-  Set<Field> judge(List<Object> originals, boolean cyclic) throws MalformedException {
+  Set<Field> lostFields(List<Object> originals) {
     Set<Field> lost = new HashSet<>();
     for (int i = 0; i < originals.size(); i++) {
       Object original = originals.get(i);
@@ -51,13 +39,15 @@ final class Trial {
             .forEach(lost::add);
       }
     }
-    if (lost.isEmpty()) {
-      checkComponents();
-      if (cyclic) {
-        checkTables(originals);
-      }
-    }
     return lost;
+  }
+
+  /** For a copy that has all its fields, and whose tables have settled. */
+  void check(List<Object> originals, boolean cyclic) throws MalformedException {
+    checkComponents();
+    if (cyclic) {
+      checkTables(originals);
+    }
   }
 
   private void checkComponents() throws MalformedException {
@@ -65,32 +55,20 @@ final class Trial {
       if (Comparison.inContent(component.given, component.kept) != null) {
         throw new MalformedException(
             "the constructor of %s changes %s each time that it runs"
-                .formatted(component.field.getDeclaringClass().getName(), component.field.getName()));
+                .formatted(
+                    component.field.getDeclaringClass().getName(), component.field.getName()));
       }
     }
   }
 
+  /** Keys that were not complete may have seemed equal, and been merged. */
   private void checkTables(List<Object> originals) throws MalformedException {
-    for (Object table : tables) {
-      int size =
-          table instanceof Map<?, ?> map
-              ? map.size()
-              : table instanceof Collection<?> keys ? keys.size() : 0;
-      checkTable(table, size);
-    }
+
     for (int i = 0; i < originals.size(); i++) {
       Object copy = copies.get(i);
       if (copy != null && HashTables.canCheck(originals.get(i).getClass())) {
-        checkTable(copy, HashTables.findable(originals.get(i)));
+        HashTables.check(copy, HashTables.findable(originals.get(i)));
       }
-    }
-  }
-
-  private static void checkTable(Object table, int keys) throws MalformedException {
-    if (HashTables.findable(table) < keys) {
-      throw new MalformedException(
-          "a %s in a cycle is built before its keys are complete"
-              .formatted(table.getClass().getName()));
     }
   }
 

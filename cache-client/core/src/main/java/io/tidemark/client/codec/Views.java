@@ -49,6 +49,7 @@ final class Views {
     }
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // The sets compare by identity.
   private boolean isBehindAView(Object object) {
     if (object instanceof HashMap<?, ?> map && !ofMaps.isEmpty()) {
       return ofMaps.contains(map.keySet()) || ofMaps.contains(map.values());

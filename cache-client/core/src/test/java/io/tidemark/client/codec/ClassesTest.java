@@ -133,7 +133,10 @@ class ClassesTest {
 
   record Picky(int value) implements Serializable {
     Object readResolve() {
-      throw new IllegalStateException("secret " + value);
+      if (value > 0) {
+        throw new IllegalStateException("secret " + value);
+      }
+      return this;
     }
   }
 
@@ -277,6 +280,7 @@ class ClassesTest {
                   }
 
                   @Override
+                  @SuppressWarnings("FutureReturnValueIgnored")
                   public Object restore(Object standIn) {
                     return CompletableFuture.completedFuture(standIn);
                   }

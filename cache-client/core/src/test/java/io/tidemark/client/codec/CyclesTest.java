@@ -58,6 +58,9 @@ class CyclesTest {
     b.next = ImmutableSet.of(a, b);
 
     assertRefused(a, "in a cycle");
+
+    b.next = Collections.unmodifiableCollection(ImmutableSet.of(a, b));
+    assertRefused(a, "in a cycle");
   }
 
   @Test
@@ -104,11 +107,27 @@ class CyclesTest {
   @Test
   void longChainIsFaithfulOrRefused() throws Exception {
     int length = 0;
-    for (Node node = copy(chain(1000)); node != null; node = (Node) node.next) {
+    for (Node node = copy(chain(10_000)); node != null; node = (Node) node.next) {
       length++;
     }
-    assertThat(length).isEqualTo(1000);
-    assertRefused(chain(10_000), "objects deep");
+    assertThat(length).isEqualTo(10_000);
+    assertRefused(chain(100_000), "objects deep");
+  }
+
+  @Test
+  void chainOfHookedObjectsGoesAsDeepAsOnTheJdksSerialisation() throws Exception {
+    ClassesTest.External head = null;
+    for (int i = 0; i < 2000; i++) {
+      ClassesTest.External link = new ClassesTest.External();
+      link.content = head;
+      head = link;
+    }
+
+    int length = 0;
+    for (Object link = copy(head); link != null; link = ((ClassesTest.External) link).content) {
+      length++;
+    }
+    assertThat(length).isEqualTo(2000);
   }
 
   private static Node chain(int length) {

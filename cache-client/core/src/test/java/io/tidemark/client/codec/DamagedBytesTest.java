@@ -103,7 +103,9 @@ class DamagedBytesTest {
       left = a;
       right = b;
     }
-    byte[] bytes = new GraphWriter(new Forms(List.of()), new KnownClasses(), false, Set.of()).writeValue(root);
+    byte[] bytes =
+        new GraphWriter(new Forms(List.of()), new KnownClasses(), false, Set.of(), Stacks.MAX_DEPTH)
+            .writeValue(root);
 
     assertThatThrownBy(() -> codec.decode(bytes)).hasMessageContaining("too long to hash");
   }
@@ -157,7 +159,8 @@ class DamagedBytesTest {
         case 2 -> bytes[at] = (byte) (0x70 + random.nextInt(16)); // The JDK's own tags.
         case 3 -> Arrays.fill(bytes, at, at + length, (byte) (random.nextBoolean() ? 0x7F : 0xFF));
         default ->
-            System.arraycopy(original, random.nextInt(bytes.length - length + 1), bytes, at, length);
+            System.arraycopy(
+                original, random.nextInt(bytes.length - length + 1), bytes, at, length);
       }
     }
     return Envelope.seal(bytes);

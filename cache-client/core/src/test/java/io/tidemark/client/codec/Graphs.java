@@ -121,7 +121,8 @@ final class Graphs {
           case 10 -> Collections.unmodifiableSet(new LinkedHashSet<>(keys(below)));
           case 11 -> fill(new HashMap<>(), keys(below), below);
           case 12 -> fill(new LinkedHashMap<>(), keys(below), below);
-          case 13 -> fill(new TreeMap<>(Comparator.<String>reverseOrder()), List.of("a", "b"), below);
+          case 13 ->
+              fill(new TreeMap<>(Comparator.<String>reverseOrder()), List.of("a", "b"), below);
           case 14 -> {
             Bag bag = new Bag();
             bag.addAll(list(below));

@@ -38,9 +38,17 @@ class ImmutabilityTest {
   void deeplyImmutableValuesAreShared() {
     assertThat(
             List.of(
-                "a", BigDecimal.ONE, Instant.EPOCH, YearMonth.of(2020, 1), TimeUnit.DAYS,
-                Optional.of(Map.of(1, List.of(2))), Collections.emptyList(), ImmutableList.of(1, 2),
-                ImmutableSortedSet.of(1), ImmutableListMultimap.of(1, 2), LibrariesTest.MESSAGE))
+                "a",
+                BigDecimal.ONE,
+                Instant.EPOCH,
+                YearMonth.of(2020, 1),
+                TimeUnit.DAYS,
+                Optional.of(Map.of(1, List.of(2))),
+                Collections.emptyList(),
+                ImmutableList.of(1, 2),
+                ImmutableSortedSet.of(1),
+                ImmutableListMultimap.of(1, 2),
+                LibrariesTest.MESSAGE))
         .allMatch(value -> Immutability.of(new Box(value)));
   }
 
@@ -48,9 +56,15 @@ class ImmutabilityTest {
   void anythingThatCanChangeIsNot() {
     List<Object> values =
         List.of(
-            new ArrayList<>(), new int[1], new AtomicInteger(), new DateTimeFormatterBuilder(),
-            Collections.unmodifiableList(new Lazy()), new Lazy(), new ClassesTest.Base(),
-            ImmutableList.of(new ArrayList<>()), Map.of(1, new StringBuilder()),
+            new ArrayList<>(),
+            new int[1],
+            new AtomicInteger(),
+            new DateTimeFormatterBuilder(),
+            Collections.unmodifiableList(new Lazy()),
+            new Lazy(),
+            new ClassesTest.Base(),
+            ImmutableList.of(new ArrayList<>()),
+            Map.of(1, new StringBuilder()),
             LibrariesTest.MESSAGE.toBuilder());
 
     assertThat(values.stream().filter(v -> Immutability.of(new Box(v))).map(Object::getClass))

@@ -63,7 +63,11 @@ class KnownClassesTest {
   @Test
   void otherClassIsUnknownUntilThisCodecHasWrittenIt() throws Exception {
     for (Object value :
-        List.of(new Stranger(), Stranger.class, new Stranger[0], Collections.singleton(new Stranger()))) {
+        List.of(
+            new Stranger(),
+            Stranger.class,
+            new Stranger[0],
+            Collections.singleton(new Stranger()))) {
       ObjectCodec reader = codec();
       byte[] bytes = codec().encode(value);
 

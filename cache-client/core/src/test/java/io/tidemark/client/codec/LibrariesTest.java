@@ -33,7 +33,9 @@ class LibrariesTest {
   record Item(int id) {}
 
   static final Struct MESSAGE =
-      Struct.newBuilder().putFields("name", Value.newBuilder().setStringValue("tea").build()).build();
+      Struct.newBuilder()
+          .putFields("name", Value.newBuilder().setStringValue("tea").build())
+          .build();
 
   static List<Object> samples() {
     Item item = new Item(1);
