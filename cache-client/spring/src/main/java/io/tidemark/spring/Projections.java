@@ -5,23 +5,29 @@ import io.tidemark.client.codec.UnsupportedValueException;
 import java.beans.PropertyDescriptor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.data.projection.SpelAwareProxyProjectionFactory;
 import org.springframework.data.projection.TargetAware;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.LinkedCaseInsensitiveMap;
+import org.springframework.util.StringUtils;
 
 /**
  * Makes Spring Data's interface projections cacheable. A projection is stored as its interface and
@@ -84,8 +90,41 @@ final class Projections {
   private static final class Proxies implements Surrogate {
     private record Projection(Class<?> type, Object source) {}
 
-    /** What an interface's getters and expressions may ask a row for. */
-    private record Needs(List<String> names, boolean beans) {}
+    /** What the getters and expressions of an interface, and of those nested in it, may ask for. */
+    private static final class Needs {
+      final Set<String> names = new LinkedHashSet<>();
+      boolean beans;
+
+      private final Set<Class<?>> seen = new HashSet<>();
+
+      void add(ResolvableType type) {
+        Class<?> raw = type.toClass();
+        if (raw.isArray()) {
+          add(type.getComponentType());
+        } else if (raw.getName().startsWith("java.")) {
+          if (Iterable.class.isAssignableFrom(raw) || raw == Map.class || raw == Optional.class) {
+            Stream.of(type.getGenerics()).forEach(this::add);
+          }
+        } else if (raw.isInterface() && seen.add(raw)) {
+          Stream.of(raw.getMethods()).forEach(this::add);
+        }
+      }
+
+      private void add(Method method) {
+        PropertyDescriptor property = BeanUtils.findPropertyForMethod(method);
+        names.add(property != null ? property.getName() : method.getName());
+        Value value = AnnotationUtils.findAnnotation(method, Value.class);
+        if (value != null) {
+          for (String word :
+              NAME.matcher(value.value()).results().map(MatchResult::group).toList()) {
+            names.add(word);
+            names.add(StringUtils.uncapitalize(word.replaceFirst("^get", "")));
+          }
+          beans |= QUOTED.matcher(value.value()).replaceAll("").contains("@");
+        }
+        add(ResolvableType.forMethodReturnType(method));
+      }
+    }
 
     private static final Pattern NAME = Pattern.compile("\\p{javaJavaIdentifierPart}+");
     private static final Pattern QUOTED = Pattern.compile("'[^']*'");
@@ -94,18 +133,9 @@ final class Projections {
         new ClassValue<>() {
           @Override
           protected Needs computeValue(Class<?> type) {
-            List<String> names = new ArrayList<>();
-            boolean beans = false;
-            for (Method method : type.getMethods()) {
-              PropertyDescriptor property = BeanUtils.findPropertyForMethod(method);
-              names.add(property != null ? property.getName() : method.getName());
-              Value value = AnnotationUtils.findAnnotation(method, Value.class);
-              if (value != null) {
-                NAME.matcher(value.value()).results().map(MatchResult::group).forEach(names::add);
-                beans |= QUOTED.matcher(value.value()).replaceAll("").contains("@");
-              }
-            }
-            return new Needs(List.copyOf(names), beans);
+            Needs needs = new Needs();
+            needs.add(ResolvableType.forClass(type));
+            return needs;
           }
         };
 
@@ -141,12 +171,21 @@ final class Projections {
             "an expression of " + type.getName() + " names a bean. Return a record instead");
       }
       Object source = ((TargetAware) value).getTarget();
-      return new Projection(
-          type, isRow(source.getClass()) ? columns((Map<?, ?>) source, needs.names) : source);
+      if (isRow(source.getClass())) {
+        source = columns((Map<?, ?>) source, needs.names);
+      }
+      // A copy has no session, so the getter for such a relation would throw.
+      String lazy = ProjectedRelations.firstNotLoaded(source, needs.names);
+      if (lazy != null) {
+        throw new UnsupportedValueException(
+            "%s shows the relation %s, which is not loaded. Fetch it in the query, as with @EntityGraph"
+                .formatted(type.getName(), lazy));
+      }
+      return new Projection(type, source);
     }
 
     /** A row also answers to names that it does not list, such as firstName for FIRST_NAME. */
-    private static Map<Object, @Nullable Object> columns(Map<?, ?> row, List<String> names) {
+    private static Map<Object, @Nullable Object> columns(Map<?, ?> row, Set<String> names) {
       Map<Object, @Nullable Object> columns = new LinkedHashMap<>();
       row.keySet().forEach(column -> columns.put(column, row.get(column)));
       names.stream().filter(row::containsKey).forEach(name -> columns.put(name, row.get(name)));
