@@ -1,22 +1,15 @@
 package io.tidemark.redis;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.ClientOptions.DisconnectedBehavior;
-import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.Delay;
-import io.lettuce.core.resource.NettyCustomizer;
-import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -37,33 +30,21 @@ public final class RedisLink implements AutoCloseable {
   private static final int MAX_COMMANDS_IN_FLIGHT = 50_000;
 
   private final RedisAddress address;
-  private final Discovery discovery;
+  private final ClientOptions options;
   private final boolean ownsThreads;
-  private final AtomicReference<@Nullable EventLoop> newestIoThread;
+
+  /** Shared with every link that {@link #another} makes. */
+  private final AtomicReference<Driver> newestDriver;
+
+  private Driver driver;
+  private boolean closed;
   private volatile @Nullable EventLoop ioThread;
   private volatile @Nullable Deployment deployment;
   private volatile Deployment.@Nullable Connection connection;
 
   public RedisLink(RedisAddress address, SslOptions tls, Duration commandTimeout) {
     this.address = address;
-    AtomicReference<@Nullable EventLoop> newest = new AtomicReference<>();
-    this.newestIoThread = newest;
-    ClientResources resources =
-        ClientResources.builder()
-            .nettyCustomizer(
-                new NettyCustomizer() {
-                  @Override
-                  public void afterChannelInitialized(Channel channel) {
-                    newest.set(channel.eventLoop());
-                  }
-                })
-            .ioThreadPoolSize(2)
-            .computationThreadPoolSize(2)
-            .threadFactoryProvider(pool -> new DefaultThreadFactory("tidemark-" + pool, true))
-            .reconnectDelay(
-                Delay.exponential(Duration.ofMillis(10), Duration.ofSeconds(1), 2, MILLISECONDS))
-            .build();
-    ClientOptions options =
+    this.options =
         ClientOptions.builder()
             .disconnectedBehavior(DisconnectedBehavior.REJECT_COMMANDS)
             .requestQueueSize(MAX_COMMANDS_IN_FLIGHT)
@@ -71,17 +52,16 @@ public final class RedisLink implements AutoCloseable {
             .socketOptions(SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build())
             .sslOptions(tls)
             .build();
-    // One client for every attempt: closing the last one would stop the I/O threads each time.
-    RedisClient client = RedisClient.create(resources);
-    client.setOptions(options);
-    this.discovery = new Discovery(client, CONNECT_TIMEOUT);
+    this.driver = new Driver(options);
+    this.newestDriver = new AtomicReference<>(driver);
     this.ownsThreads = true;
   }
 
   private RedisLink(RedisLink first) {
     this.address = first.address;
-    this.discovery = first.discovery;
-    this.newestIoThread = first.newestIoThread;
+    this.options = first.options;
+    this.newestDriver = first.newestDriver;
+    this.driver = requireNonNull(newestDriver.get());
     this.ownsThreads = false;
   }
 
@@ -101,9 +81,14 @@ public final class RedisLink implements AutoCloseable {
    * @return whether the connection is a new one
    */
   public synchronized boolean connect() {
+    if (driver.isBroken() && !closed) {
+      disconnect();
+      deployment = null; // Its own way to close would wait for the thread that has gone.
+      driver = replace(driver);
+    }
     Deployment known = deployment;
     if (known == null) {
-      known = discovery.discover(address);
+      known = new Discovery(driver.client, CONNECT_TIMEOUT).discover(address);
       deployment = known;
     }
     if (connection != null && !known.hasMoved()) {
@@ -111,14 +96,24 @@ public final class RedisLink implements AutoCloseable {
     }
     disconnect();
     connection = known.connect();
-    ioThread = newestIoThread.get();
+    ioThread = driver.newestIoThread();
     return true;
+  }
+
+  private Driver replace(Driver broken) {
+    synchronized (newestDriver) {
+      if (broken.equals(newestDriver.get())) {
+        newestDriver.set(new Driver(options));
+        broken.shutdown();
+      }
+      return requireNonNull(newestDriver.get());
+    }
   }
 
   public synchronized void disconnect() {
     Deployment.Connection old = connection;
     connection = null;
-    if (old != null) {
+    if (old != null && !driver.isBroken()) {
       old.closer().run();
     }
   }
@@ -180,14 +175,14 @@ public final class RedisLink implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     disconnect();
     Deployment known = deployment;
-    if (known != null) {
+    if (known != null && !driver.isBroken()) {
       known.close();
     }
     if (ownsThreads) {
-      discovery.client().shutdown();
-      discovery.client().getResources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
+      requireNonNull(newestDriver.get()).shutdown();
     }
   }
 }
