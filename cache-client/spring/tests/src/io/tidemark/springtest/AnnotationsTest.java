@@ -150,6 +150,41 @@ class AnnotationsTest extends InMemory {
   }
 
   @Test
+  void norAPartThatItsMethodReadsForOnlySomeValues() {
+    catalog.compute("plain", () -> "has no parts");
+    catalog.saveComputed("page", "put");
+    catalog.evict(1, () -> source.write(1, "v2"));
+
+    assertThat(catalog.compute("page", () -> catalog.find(1).name())).isEqualTo("v2");
+  }
+
+  @Test
+  void aPutStaysAndIsCheckedOnceWhereItsMethodDependsOnNothing() {
+    Supplier<String> nothing = () -> source.read(2) == null ? null : "found";
+    catalog.saveComputed("code", "1234");
+
+    for (String tag : List.of("one", "another")) {
+      catalog.invalidate(tag);
+      assertThat(catalog.compute("code", nothing)).isEqualTo("1234");
+    }
+    assertThat(source.reads).hasValue(1);
+  }
+
+  @Test
+  void aPutAfterAMissIsRefusedHoweverManyMissesCameBetween() {
+    Cache cache = app.cache("products");
+    for (long key = 0; key < 25_000; key++) {
+      cache.get(key);
+    }
+    Caller.start(() -> cache.evictIfPresent(0L)).result();
+    cache.put(0L, first);
+    cache.put(1L, first);
+
+    assertThat(cache.get(0L)).isNull();
+    assertThat(cache.get(1L)).isNotNull();
+  }
+
+  @Test
   void callerWhoChangesAListChangesItForNobodyElse() {
     var cache = app.cache("lists");
     cache.get(1, () -> new ArrayList<>(List.of("a", "b"))).remove(0);

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.spring.CurrentLoad;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -44,21 +45,59 @@ class AsyncTest extends InMemory {
   }
 
   @Test
+  void aMonosBodyRunsOnItsCallersThreadAndALateSubscriberStillFillsTheCache() {
+    Mono<String> late = catalog.monoOf("late", () -> Mono.just(Thread.currentThread().getName()));
+    // The next caller of the key gets its turn once the first has been given up.
+    assertThatThrownBy(catalog.monoOf("late", () -> Mono.error(FAILURE))::block).isSameAs(FAILURE);
+
+    assertThat(late.subscribeOn(Schedulers.boundedElastic()).block())
+        .isEqualTo(Thread.currentThread().getName());
+    assertThat(app.cache("async").get("late", String.class))
+        .isEqualTo(Thread.currentThread().getName());
+  }
+
+  @Test
+  void whatABodyReadBeforeAnInvalidationIsNotCachedByALateSubscriber() {
+    Mono<String> late =
+        catalog.monoOf(
+            "key",
+            () -> {
+              CurrentLoad.tag("in the body");
+              return Mono.just("old");
+            });
+    catalog.monoOf("key", Mono::never);
+    catalog.invalidate("in the body");
+
+    assertThat(late.block()).isEqualTo("old");
+    assertThat(catalog.monoOf("key", () -> Mono.just("new")).block()).isEqualTo("new");
+  }
+
+  @Test
+  void aHitThatIsEvictedBeforeItsSubscriptionIsNotServed() {
+    catalog.mono("key", Mono.just("old")).block();
+
+    Mono<String> read = catalog.mono("key", Mono.just("new"));
+
+    assertThat(catalog.evictAfter("key", Mono.just("done")).then(read).block()).isEqualTo("new");
+  }
+
+  @Test
   void aCallerWhoCancelsDoesNotAffectTheOthers() {
     CompletableFuture<String> body = new CompletableFuture<>();
     Disposable subscriber = catalog.mono("mono", Mono.fromFuture(body)).subscribe();
     CompletableFuture<String> caller = catalog.future("future", () -> body);
-    CompletableFuture<String> secondSubscriber =
-        catalog.mono("mono", Mono.just("again")).toFuture();
-    CompletableFuture<String> secondCaller =
-        catalog.future("future", () -> completedFuture("again"));
+    Caller<String> secondSubscriber =
+        Caller.start(() -> catalog.mono("mono", Mono.just("again")).block()).untilWaiting();
+    Caller<String> secondCaller =
+        Caller.start(() -> catalog.future("future", () -> completedFuture("again")).join())
+            .untilWaiting();
 
     subscriber.dispose();
     caller.cancel(true);
     body.complete("value");
 
-    assertThat(secondSubscriber.join()).isEqualTo("value");
-    assertThat(secondCaller.join()).isEqualTo("value");
+    assertThat(secondSubscriber.result()).isEqualTo("value");
+    assertThat(secondCaller.result()).isEqualTo("value");
   }
 
   @Test

@@ -122,6 +122,11 @@ class Catalog {
     return body;
   }
 
+  @Cacheable(cacheNames = "async", key = "#key")
+  public Mono<String> monoOf(String key, Supplier<Mono<String>> body) {
+    return body.get();
+  }
+
   @Cacheable("async")
   public Flux<Product> flux(long id) {
     return Flux.defer(() -> Flux.just(source.read(id), source.rows.get(id)));

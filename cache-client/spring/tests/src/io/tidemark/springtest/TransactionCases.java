@@ -68,6 +68,23 @@ abstract class TransactionCases {
   }
 
   @Test
+  void aTransactionSeesItsOwnPutsAndWhatItHasNotEvicted() {
+    var codes = app().cache("codes");
+    codes.put("earlier " + id, "1234");
+    transaction.executeWithoutResult(
+        status -> {
+          codes.put(id, "5678");
+          assertThat(codes.get(id, String.class)).isEqualTo("5678");
+          assertThat(Caller.start(() -> codes.get(id)).result()).isNull();
+          assertThat(codes.get("earlier " + id, () -> "loaded")).isEqualTo("1234");
+          codes.evict("earlier " + id);
+          assertThat(codes.get("earlier " + id)).isNull();
+        });
+
+    assertThat(codes.get(id, String.class)).isEqualTo("5678");
+  }
+
+  @Test
   void aRollbackEvictsAndPutsNothing() {
     notes.find(id);
     transaction.executeWithoutResult(

@@ -32,6 +32,7 @@ final class Audit<K, V> {
   private static final Logger LOG = LoggerFactory.getLogger(Audit.class);
   private static final Duration SPACING = Duration.ofMillis(100);
   private static final Duration REVIEW_INTERVAL = Duration.ofMillis(200);
+  private static final String HIDDEN = "(hidden without showKeys)";
   private static final int MAX_RELOADS = 2;
   private static final int MAX_SUSPECTS = 1000;
 
@@ -145,14 +146,16 @@ final class Audit<K, V> {
             .filter(Target.Tag.class::isInstance)
             .map(tag -> ((Target.Tag) tag).name())
             .toList();
-    Mismatch mismatch = new Mismatch(key.key(), tags);
+    // Tags are often made of the key.
+    Mismatch mismatch =
+        cache.settings.showKeys() ? new Mismatch(key.key(), tags) : new Mismatch(HIDDEN, List.of());
     lastMismatch = mismatch;
     tally(Verdict.MISMATCH);
     LOG.warn(
         "Audit mismatch in cache {}, key {}: value{} differs from the source, and nothing"
             + " invalidated the key or its {} tags {}. Is a tag or an invalidation missing?",
         Text.quote(key.cache()),
-        Text.quote(key.key()),
+        Text.quote(mismatch.key()),
         difference,
         tags.size(),
         mismatch.tags().stream().map(Text::quote).toList());

@@ -32,12 +32,13 @@ public final class CacheBuilder<K, V> {
   private @Nullable Long localMaxEntries;
   private @Nullable Long localMaxBytes;
   private int maxValueBytes = 4 << 20;
-  private boolean copyOnRead;
+  private @Nullable Boolean copyOnRead;
   private boolean serveWhileBlind;
   private int maxConcurrentLoads = 128;
   private Duration loadTimeout = Duration.ofSeconds(30);
   private Predicate<Throwable> sourceFailure = Shield::looksLikeAnOutage;
   private double audit;
+  private boolean showKeys;
 
   CacheBuilder(Instance instance, String name, Class<K> keyType, ValueCodec<V> valueCodec) {
     this.instance = instance;
@@ -136,9 +137,23 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
-  /** Gives each caller an object of its own, decoded afresh, which it is free to change. */
+  /** Gives each caller an object of its own, even of a value that is deeply immutable. */
   public CacheBuilder<K, V> copyOnRead() {
-    this.copyOnRead = true;
+    return copyOnRead(true);
+  }
+
+  /**
+   * Whether each caller gets an object of its own, decoded afresh. With false, callers share one
+   * and must not change it. Default: only deeply immutable values are shared.
+   */
+  public CacheBuilder<K, V> copyOnRead(boolean copy) {
+    this.copyOnRead = copy;
+    return this;
+  }
+
+  /** Lets keys and tags that are only read appear in metrics, status and logs. Default: hidden. */
+  public CacheBuilder<K, V> showKeys() {
+    this.showKeys = true;
     return this;
   }
 
@@ -164,8 +179,9 @@ public final class CacheBuilder<K, V> {
   }
 
   /**
-   * Which of a loader's exceptions count towards opening the circuit breaker. Default: those caused
-   * by an {@code IOException}, {@code SQLException} or {@code TimeoutException}.
+   * Which of a loader's exceptions are failures of the source. They count towards opening the
+   * circuit breaker, and reach the callers who waited for the load. Default: those caused by an
+   * {@code IOException}, {@code SQLException} or {@code TimeoutException}.
    */
   public CacheBuilder<K, V> sourceFailure(Predicate<Throwable> isFailure) {
     this.sourceFailure = requireNonNull(isFailure, "isFailure");
@@ -214,9 +230,11 @@ public final class CacheBuilder<K, V> {
             maxConcurrentLoads,
             loadTimeout,
             sourceFailure,
-            audit);
+            audit,
+            showKeys);
     KeyCodec<? super K> keys = keyCodec != null ? keyCodec : KeyCodec.standard(keyType);
-    return new TwoLevelCache<>(new CacheState<>(instance, settings, keys, valueCodec));
+    return new TwoLevelCache<>(
+        new CacheState<>(instance, settings, keys, keyCodec == null, valueCodec));
   }
 
   private void checkWithinTtl(String setting, @Nullable Duration value) {

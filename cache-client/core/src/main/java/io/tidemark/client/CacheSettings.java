@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param localMaxEntries negative if L1 is bounded by {@code localMaxBytes} instead
  * @param refreshExecutor null if a refresh runs on the thread of the caller who found it due
+ * @param copyOnRead null if values are copied unless they are deeply immutable
  */
 record CacheSettings(
     String name,
@@ -25,12 +26,13 @@ record CacheSettings(
     long localMaxEntries,
     long localMaxBytes,
     int maxValueBytes,
-    boolean copyOnRead,
+    @Nullable Boolean copyOnRead,
     boolean serveWhileBlind,
     int maxConcurrentLoads,
     Duration loadTimeout,
     Predicate<Throwable> sourceFailure,
-    double audit) {
+    double audit,
+    boolean showKeys) {
 
   /** How long an expired value is kept in case it is wanted. */
   long staleNanos() {

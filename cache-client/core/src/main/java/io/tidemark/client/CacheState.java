@@ -11,7 +11,9 @@ import io.tidemark.client.store.Leases;
 import io.tidemark.client.store.SharedStore.Write;
 import io.tidemark.protocol.InstanceReport.HotKey;
 import io.tidemark.protocol.TargetId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -30,17 +32,23 @@ final class CacheState<K, V> {
   final WaitGraph.Node node = new WaitGraph.Node();
 
   /** L1. Copies carry their own expiry, so that a hit reads the clock once. */
-  final Cache<K, Copy<V>> local;
+  final Cache<Object, Copy<V>> local;
 
   final ConcurrentMap<TargetId, Flight<K, V>> flights = new ConcurrentHashMap<>();
 
   final @Nullable Audit<K, V> audit;
 
   private final KeyCodec<? super K> keyCodec;
-  private final HotKeys<K> hotKeys = new HotKeys<>();
+  private final boolean standardKeys;
+  private final HotKeys<Object> hotKeys = new HotKeys<>();
 
   CacheState(
-      Instance instance, CacheSettings settings, KeyCodec<? super K> keys, ValueCodec<V> values) {
+      Instance instance,
+      CacheSettings settings,
+      KeyCodec<? super K> keys,
+      boolean standardKeys,
+      ValueCodec<V> values) {
+    this.standardKeys = standardKeys;
     this.instance = instance;
     this.settings = settings;
     this.keyCodec = keys;
@@ -55,24 +63,33 @@ final class CacheState<K, V> {
             ? builder.maximumSize(settings.localMaxEntries()).build()
             : builder
                 .maximumWeight(settings.localMaxBytes())
-                .<K, Copy<V>>weigher((key, copy) -> copy.weight)
+                .<Object, Copy<V>>weigher((key, copy) -> copy.weight)
                 .build();
   }
 
-  void count(K key, CacheObserver.Result result) {
-    observer.request(result);
-    hotKeys.offer(key);
+  /** What L1 knows a key by. An application's own object could change, or be equal to another's. */
+  Object localKey(K key) {
+    requireNonNull(key, "key");
+    return standardKeys ? key : keyCodec.toText(key);
   }
 
+  void count(Object localKey, CacheObserver.Result result) {
+    observer.request(result);
+    hotKeys.offer(localKey);
+  }
+
+  /** A key can be a secret, so unless the cache says otherwise it goes by its rank. */
+  @SuppressWarnings("unchecked")
   List<HotKey> drainHotKeys(double seconds) {
-    return hotKeys.drain().stream()
-        .map(
-            hot ->
-                new HotKey(
-                    settings.name(),
-                    keyCodec.toText(hot.getKey()),
-                    Math.round(hot.getValue() / seconds)))
-        .toList();
+    List<HotKey> found = new ArrayList<>();
+    for (Map.Entry<Object, Long> hot : hotKeys.drain()) {
+      String name = "#" + (found.size() + 1);
+      if (settings.showKeys()) {
+        name = standardKeys ? keyCodec.toText((K) hot.getKey()) : (String) hot.getKey();
+      }
+      found.add(new HotKey(settings.name(), name, Math.round(hot.getValue() / seconds)));
+    }
+    return found;
   }
 
   Target.Key target(K key) {
@@ -92,14 +109,14 @@ final class CacheState<K, V> {
   }
 
   /** Puts a loaded value in L1, and its entry in {@code writes}, unless it has been invalidated. */
-  void keep(K key, Copies.Loaded<V> loaded, List<Write> writes) {
+  void keep(Object localKey, Copies.Loaded<V> loaded, List<Write> writes) {
     Copy<V> copy = loaded.copy();
     long now = instance.now();
     boolean current = instance.applied.recheck(copy);
     if (!current && !instance.sync.tolerates(copy, now)) {
       observer.incident(CacheObserver.Incident.FILL_REFUSED);
     } else if (!copy.isExpired(now)) {
-      local.put(key, copy);
+      local.put(localKey, copy);
       LogSync.Region region = instance.sync.region();
       if (current && loaded.storable() && region != null) {
         writes.add(copies.toWrite(loaded, region.clock(), now));

@@ -38,8 +38,22 @@ final class CallerThread implements Executor {
     return true;
   }
 
+  void runQueued() {
+    for (Runnable step = steps.poll(); step != null; step = steps.poll()) {
+      step.run();
+    }
+  }
+
+  boolean hasQueued() {
+    return !steps.isEmpty();
+  }
+
+  boolean isCurrent() {
+    return Thread.currentThread().equals(thread);
+  }
+
   private void wake() {
-    if (!Thread.currentThread().equals(thread)) {
+    if (!isCurrent()) {
       LockSupport.unpark(thread);
     }
   }

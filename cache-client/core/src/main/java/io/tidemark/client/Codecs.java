@@ -69,11 +69,10 @@ final class Codecs {
     private final JavaType type;
     private final Class<?> root;
 
-    Declared(JavaType type, List<Class<?>> alsoAllowed) {
+    Declared(JavaType type) {
       this.type = type;
       this.root = MethodType.methodType(type.getRawClass()).wrap().returnType();
       codec.allow(type);
-      alsoAllowed.forEach(codec::allow);
     }
 
     @Override
@@ -114,18 +113,14 @@ final class Codecs {
         + type.getBindings().getTypeParameters().stream().map(Codecs::describe).toList();
   }
 
-  /** {@code alsoAllowed} are classes that values may hold although the type does not name them. */
   @SuppressWarnings("unchecked")
-  static <V> ValueCodec<V> forType(
-      JavaType type, @Nullable ObjectMapper mapper, List<Class<?>> alsoAllowed) {
+  static <V> ValueCodec<V> forType(JavaType type, @Nullable ObjectMapper mapper) {
     if (type.hasRawClass(String.class)) {
       return (ValueCodec<V>) new Text();
     }
     if (type.hasRawClass(byte[].class)) {
       return (ValueCodec<V>) new Bytes();
     }
-    return mapper == null
-        ? (ValueCodec<V>) new Declared(type, alsoAllowed)
-        : new JsonCodec<>(type, mapper);
+    return mapper == null ? (ValueCodec<V>) new Declared(type) : new JsonCodec<>(type, mapper);
   }
 }

@@ -1,5 +1,7 @@
 package io.tidemark.client;
 
+import io.tidemark.protocol.TargetId;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread is in the middle of when it reads: a load, a transaction, both or neither. */
@@ -12,12 +14,16 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
     volatile boolean written;
     volatile boolean holdsConnection;
 
+    /** The targets that it will invalidate if it commits. */
+    volatile @Nullable Predicate<TargetId> changed;
+
     Transaction(Snapshot snapshot, @Nullable Transaction outer) {
       // An inner scope may be part of the outer one's transaction, and so have its snapshot.
       this.snapshot = outer == null ? snapshot : outer.snapshot;
       this.outer = outer;
       this.written = outer != null && outer.written;
       this.holdsConnection = outer != null && outer.holdsConnection;
+      this.changed = outer == null ? null : outer.changed;
     }
 
     boolean isWithin(Transaction other) {
@@ -32,8 +38,19 @@ record Context(@Nullable RunningLoad<?> load, @Nullable Transaction transaction)
     }
   }
 
+  /** Whether some load that this thread is part of has only started it, and may not wait for it. */
+  boolean isInherited() {
+    return load != null && (load.isInherited() || load.call().caller().isInherited());
+  }
+
   boolean holdsConnection() {
     return transaction != null && transaction.holdsConnection;
+  }
+
+  /** Whether this thread's transaction has changed what the copy was made from. */
+  boolean hasChanged(Copy<?> copy) {
+    Predicate<TargetId> changed = transaction == null ? null : transaction.changed;
+    return changed != null && copy.targets().stream().anyMatch(changed);
   }
 
   /** Whether the source may now show this thread data that nobody else can see. */

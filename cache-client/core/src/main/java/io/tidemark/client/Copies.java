@@ -9,8 +9,9 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.tidemark.Target;
 import io.tidemark.Text;
 import io.tidemark.client.CacheObserver.Incident;
-import io.tidemark.client.Copy.Content;
 import io.tidemark.client.Copy.Life;
+import io.tidemark.client.codec.Immutability;
+import io.tidemark.client.codec.UnknownClassException;
 import io.tidemark.client.log.Age;
 import io.tidemark.client.log.LogClock;
 import io.tidemark.client.store.Cell;
@@ -33,14 +34,11 @@ import org.slf4j.LoggerFactory;
 
 /** Makes a cache's copies from loads and from Redis entries, and entries from its copies. */
 final class Copies<V> {
-  /**
-   * A loader's value, ready to be cached.
-   *
-   * @param bytes null if the value is absent, or cannot be encoded
-   * @param shareable false if only the loader's own caller may have it
-   */
-  record Loaded<V>(
-      Copy<V> copy, @Nullable ByteBuffer bytes, boolean storable, boolean shareable, long nanos) {}
+  /** A loader's value, ready to be cached. */
+  record Loaded<V>(Copy<V> copy, Frozen<V> frozen, boolean storable, long nanos) {}
+
+  /** An entry's value, and the object that its decoding has made, which nobody has yet. */
+  record Decoded<V>(Copy<V> copy, @Nullable V value) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
   private static final int COPY_OVERHEAD = 256;
@@ -49,8 +47,7 @@ final class Copies<V> {
   /** A value that has no encoding is weighed as a large one, so that L1 holds few. */
   private static final int UNKNOWN_SIZE = 256 * 1024;
 
-  /** Every copy's targets start with its own key and cache, which an entry leaves unsaid. */
-  private static final int OWN_TARGETS = 2;
+  private static final int MAX_WARNINGS = 100;
 
   private final CacheSettings settings;
   private final ValueCodec<V> codec;
@@ -70,13 +67,13 @@ final class Copies<V> {
   }
 
   /** Null if the entry is void, or not one that this cache can read faithfully. */
-  @Nullable Copy<V> fromEntry(TargetId key, Cell.Found found, LogClock clock, long now) {
+  @Nullable Decoded<V> fromEntry(TargetId key, Cell.Found found, LogClock clock, long now) {
     try {
       Entry entry = Entry.decode(found.entry());
       if (entry.stamp() < found.bucket().born()) {
         return null;
       }
-      if (entry.shape() != shape) {
+      if (entry.shape() != shapeOf(key)) {
         observer.incident(Incident.UNREADABLE);
         return null;
       }
@@ -97,41 +94,62 @@ final class Copies<V> {
               now);
       List<TargetId> targets = withOwn(key, entry.targets());
       long mark = found.bucket().trustedMark();
-      Content<V> content = content(value, bytes, bytes == null ? 0 : bytes.length, targets);
-      return new Copy<>(content, targets, mark, life, settings.earlyRefresh());
-    } catch (IOException | RuntimeException e) {
-      warnOnce(Incident.UNREADABLE, "an entry in Redis cannot be decoded", e.toString());
+      return new Decoded<>(copy(frozen(value, bytes), targets, mark, life), value);
+    } catch (UnknownClassException e) {
+      observer.incident(Incident.UNREADABLE); // Our own load will bring the class, or a new entry.
+      return null;
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      // Not its message, which can quote the entry.
+      warnOnce(
+          Incident.UNREADABLE,
+          "an entry in Redis cannot be decoded, and is loaded again",
+          e.getClass().getName());
       return null;
     }
   }
 
-  Loaded<V> fromLoad(TargetId key, @Nullable V value, Lineage lineage, long loadNanos, long now) {
-    byte[] bytes = null;
-    int size = 0;
-    if (value != null) {
-      try {
-        bytes = encode(value);
-        size = bytes.length;
-      } catch (IOException | RuntimeException | StackOverflowError e) {
-        warnOnce(
-            Incident.UNSTORABLE, "a value cannot be encoded, and stays out of Redis", e.toString());
-        size = e instanceof JsonCodec.UnfaithfulException json ? json.size : UNKNOWN_SIZE;
-      }
+  /** Call it before the value's maker can change the value. */
+  Frozen<V> freeze(@Nullable V value) {
+    if (value == null) {
+      return frozen(null, null);
     }
-    boolean encoded = value == null || bytes != null;
-    Duration ttl = lineage.ttlOr(value == null ? settings.absentTtl() : settings.ttl());
+    try {
+      Frozen<V> frozen = frozen(value, codec.encode(value));
+      if (frozen.copier() != null) {
+        var unused = frozen.copier().get(); // Others will get nothing but what the bytes decode to.
+      }
+      return frozen;
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      boolean shareable = isShared(value);
+      warnOnce(
+          Incident.UNSTORABLE,
+          shareable
+              ? "a value is cached in this instance alone, since it cannot be encoded"
+              : "a value is not cached, since callers could change it and it cannot be copied",
+          e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
+      return new Frozen<>(value, null, null, shareable);
+    }
+  }
+
+  /** Whether {@code value} would still be frozen as it was. */
+  boolean isUnchanged(V value, Frozen<V> frozen) {
+    try {
+      return frozen.copier() == null || Arrays.equals(frozen.bytes(), codec.encode(value));
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  Loaded<V> fromLoad(TargetId key, Frozen<V> value, Lineage lineage, long loadNanos, long now) {
+    boolean absent = value.isAbsent() || lineage.isAbsent();
+    Duration ttl = lineage.ttlOr(absent ? settings.absentTtl() : settings.ttl());
     double kept = 1 - settings.jitter() * ThreadLocalRandom.current().nextDouble();
     long expiresAt = lineage.earlierExpiry(now + (long) (ttl.toNanos() * kept));
     Life life = life(lineage.data(), lineage.asked(), expiresAt, loadNanos, now);
-    List<TargetId> targets = withOwn(key, lineage.targets());
-    Copy<V> copy =
-        new Copy<>(content(value, bytes, size, targets), targets, 0, life, settings.earlyRefresh());
+    Copy<V> copy = copy(value, withOwn(key, lineage.targets()), 0, life);
+    boolean encoded = value.isAbsent() || value.bytes() != null;
     return new Loaded<>(
-        copy,
-        bytes == null ? null : ByteBuffer.wrap(bytes),
-        encoded && fits(bytes, lineage.targets()),
-        encoded || !settings.copyOnRead(),
-        loadNanos);
+        copy, value, encoded && fits(value.bytes(), copy.dependencies()), loadNanos);
   }
 
   /**
@@ -139,7 +157,9 @@ final class Copies<V> {
    */
   Write toWrite(Loaded<V> loaded, LogClock clock, long now) {
     Copy<V> copy = loaded.copy;
-    List<TargetId> targets = copy.targets().subList(OWN_TARGETS, copy.targets().size());
+    List<TargetId> targets = copy.dependencies();
+    TargetId key = copy.targets().get(0);
+    byte[] bytes = loaded.frozen.bytes();
     Entry entry =
         new Entry(
             copy.stamp(),
@@ -147,10 +167,10 @@ final class Copies<V> {
             clock.toLog(copy.loadedAt()),
             clock.toLog(copy.expiresAt),
             (int) Math.min(NANOSECONDS.toMillis(loaded.nanos), Integer.MAX_VALUE),
-            shape,
-            loaded.bytes);
+            shapeOf(key),
+            bytes == null ? null : ByteBuffer.wrap(bytes));
     return new Write(
-        copy.targets().get(0),
+        key,
         targets,
         entry.encode(),
         Math.max(1, NANOSECONDS.toMillis(copy.expiresAt + settings.staleNanos() - now)));
@@ -172,8 +192,13 @@ final class Copies<V> {
     }
   }
 
+  /** It covers the key, so that a reply which has gone to the wrong command is a miss. */
+  private int shapeOf(TargetId key) {
+    return shape ^ key.hashCode();
+  }
+
   private List<TargetId> withOwn(TargetId key, List<TargetId> others) {
-    List<TargetId> all = new ArrayList<>(others.size() + OWN_TARGETS);
+    List<TargetId> all = new ArrayList<>(others.size() + Copy.OWN_TARGETS);
     all.add(key);
     all.add(cache);
     all.addAll(others);
@@ -188,49 +213,51 @@ final class Copies<V> {
     return new Life(data, asked, expiresAt, now + keep, loadNanos);
   }
 
-  private Content<V> content(
-      @Nullable V value, byte @Nullable [] bytes, int size, List<TargetId> targets) {
-    long weight = (long) COPY_OVERHEAD + size;
+  private Copy<V> copy(Frozen<V> value, List<TargetId> targets, long mark, Life life) {
+    int unencoded = value.isAbsent() ? 0 : UNKNOWN_SIZE;
+    long weight = (long) COPY_OVERHEAD + (value.bytes() == null ? unencoded : value.bytes().length);
     for (TargetId target : targets) {
       weight += TARGET_OVERHEAD + target.encodedSize();
     }
     int bounded = (int) Math.min(weight, Integer.MAX_VALUE);
-    if (!settings.copyOnRead() || bytes == null) {
-      return new Content<>(value, null, bounded);
+    return new Copy<>(value, bounded, targets, mark, life, settings.earlyRefresh());
+  }
+
+  private Frozen<V> frozen(@Nullable V value, byte @Nullable [] bytes) {
+    if (value == null || bytes == null || isShared(value)) {
+      return new Frozen<>(value, null, bytes, true);
     }
+    // A codec's value may be, or wrap, the very array.
     byte[] own = bytes.clone();
-    return new Content<>(null, () -> decodeCopy(own), bounded);
+    return new Frozen<>(null, () -> decodeCopy(own), own, true);
+  }
+
+  private boolean isShared(V value) {
+    Boolean copyOnRead = settings.copyOnRead();
+    return copyOnRead != null ? !copyOnRead : Immutability.of(value);
   }
 
   private V decodeCopy(byte[] bytes) {
     try {
       return codec.decode(bytes.clone());
     } catch (IOException e) {
-      throw new UncheckedIOException("these bytes have been decoded before", e);
+      throw new UncheckedIOException(e);
     }
-  }
-
-  private byte[] encode(V value) throws IOException {
-    byte[] bytes = codec.encode(value);
-    if (settings.copyOnRead()) {
-      codec.decode(bytes); // Its callers will get nothing but what these bytes decode to.
-    }
-    return bytes;
   }
 
   private boolean fits(byte @Nullable [] bytes, List<TargetId> targets) {
     if (bytes != null && bytes.length > settings.maxValueBytes()) {
       warnOnce(
           Incident.UNSTORABLE,
-          "a value exceeds maxValueBytes, and stays out of Redis",
-          bytes.length + " bytes");
+          "a value is cached in this instance alone, since it exceeds maxValueBytes",
+          "raise that above " + settings.maxValueBytes() + ", or cache less");
       return false;
     }
     if (!Entry.canIndex(targets)) {
       warnOnce(
           Incident.UNSTORABLE,
-          "a value depends on too many tags and entries, and stays out of Redis",
-          targets.size() + " of them");
+          "a value is cached in this instance alone, since it depends on too many tags and entries",
+          "give it fewer, wider tags; the limit is " + Entry.MAX_TARGETS);
       return false;
     }
     return true;
@@ -238,9 +265,9 @@ final class Copies<V> {
 
   private void warnOnce(Incident incident, String problem, String detail) {
     observer.incident(incident);
-    if (warned.add(problem)) {
+    if (warned.size() < MAX_WARNINGS && warned.add(problem + detail)) {
       LOG.warn(
-          "In cache {}, {}: {}", Text.quote(settings.name()), problem, Text.quote(detail, 400));
+          "In cache {}, {}: {}", Text.quote(settings.name()), problem, Text.quote(detail, 600));
     }
   }
 }

@@ -5,22 +5,19 @@ import io.tidemark.client.log.Stamped;
 import io.tidemark.protocol.TargetId;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value in this process, with its lifetime on the local clock. */
 final class Copy<V> extends Stamped {
-  /** What is held: the value, or its bytes where each reader gets an object of its own. */
-  record Content<V>(@Nullable V value, @Nullable Decoder<V> decoder, int weight) {}
-
-  interface Decoder<V> {
-    V decode();
-  }
-
   /**
    * @param keepUntil the end of this copy, which is after {@code expiresAt} if it may be served
    *     stale and before it if L1 has a shorter TTL
    */
   record Life(Age data, Age asked, long expiresAt, long keepUntil, long loadNanos) {}
+
+  /** Its targets start with its own key and cache, which an entry leaves unsaid. */
+  static final int OWN_TARGETS = 2;
 
   /** The chance of a refresh earlier than this many load times is one in 500 million. */
   private static final int EARLIEST_REFRESH = 20;
@@ -34,7 +31,7 @@ final class Copy<V> extends Stamped {
   private static final int LAST_TOUCH_INTERVAL_NANOS = 1_000_000_000;
 
   private final @Nullable V shared;
-  private final @Nullable Decoder<V> decoder;
+  private final @Nullable Supplier<V> copier;
   final int weight;
   final long expiresAt;
   private final long keepUntil;
@@ -48,11 +45,17 @@ final class Copy<V> extends Stamped {
 
   private int touchInterval = FIRST_TOUCH_INTERVAL_NANOS;
 
-  Copy(Content<V> content, List<TargetId> targets, long mark, Life life, boolean refreshesEarly) {
+  Copy(
+      Frozen<V> content,
+      int weight,
+      List<TargetId> targets,
+      long mark,
+      Life life,
+      boolean refreshesEarly) {
     super(targets, life.data, life.asked, mark);
-    this.shared = content.value;
-    this.decoder = content.decoder;
-    this.weight = content.weight;
+    this.shared = content.shared();
+    this.copier = content.copier();
+    this.weight = weight;
     this.expiresAt = life.expiresAt;
     this.keepUntil = life.keepUntil;
     this.nextTouch = life.asked.local();
@@ -63,8 +66,9 @@ final class Copy<V> extends Stamped {
     stayQuietUntil(refreshesEarly ? expiresAt - lead : expiresAt);
   }
 
+  /** An object for one caller to keep. */
   @Nullable V value() {
-    return decoder == null ? shared : decoder.decode();
+    return copier == null ? shared : copier.get();
   }
 
   /**
@@ -79,6 +83,11 @@ final class Copy<V> extends Stamped {
     nextTouch = now + interval;
     touchInterval = Math.min(2 * interval, LAST_TOUCH_INTERVAL_NANOS);
     return true;
+  }
+
+  /** Its targets other than its own key and cache. */
+  List<TargetId> dependencies() {
+    return targets().subList(OWN_TARGETS, targets().size());
   }
 
   /** Whether L1 may still use it. */

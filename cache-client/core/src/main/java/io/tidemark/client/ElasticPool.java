@@ -55,8 +55,15 @@ final class ElasticPool extends ThreadPoolExecutor {
     }
   }
 
+  /** Sets the limit, and starts threads up to it for the tasks that are queued. */
+  synchronized void resize(int threads) {
+    setMaximumPoolSize(Math.max(threads, getMaximumPoolSize()));
+    setCorePoolSize(threads);
+    setMaximumPoolSize(threads);
+  }
+
   private synchronized void growTo(int threads) {
-    setCorePoolSize(Math.max(threads, getCorePoolSize()));
+    setCorePoolSize(Math.min(Math.max(threads, getCorePoolSize()), getMaximumPoolSize()));
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidemark.client.CacheObserver.Incident;
 import io.tidemark.client.CacheObserver.Result;
 import io.tidemark.client.Copies.Loaded;
-import io.tidemark.client.Flight.Outcome;
+import io.tidemark.client.Outcome.Kind;
 import io.tidemark.client.Shield.Attempt;
 import io.tidemark.client.store.Cell;
 import io.tidemark.client.store.Leases;
@@ -43,9 +43,10 @@ final class Fill<K, V> {
   /** Completes when the values are in Redis too, which is after their flights have landed. */
   final CompletableFuture<@Nullable Void> finished = new CompletableFuture<>();
 
+  final Reader<K, V> reader;
   private final CacheState<K, V> cache;
   private final Instance instance;
-  private final Reader<K, V> reader;
+
   private final Route route;
 
   /** Whether the turn or the lease that this fill would wait for may be waiting for its caller. */
@@ -62,6 +63,7 @@ final class Fill<K, V> {
   private volatile boolean started;
   private volatile boolean loading;
   private volatile boolean loaderCalled;
+  private volatile long calledAt;
 
   Fill(CacheState<K, V> cache, Reader<K, V> reader, Route route) {
     this.cache = cache;
@@ -72,7 +74,7 @@ final class Fill<K, V> {
         route == Route.DIRECT
             ? reader.context().load() != null
             : !reader.context().mayWaitFor(cache, true);
-    this.leaseWait = new LeaseWait(cache, circular);
+    this.leaseWait = new LeaseWait(cache, circular || !reader.options().patient());
   }
 
   boolean isInTransaction() {
@@ -81,6 +83,11 @@ final class Fill<K, V> {
 
   WaitGraph.Node node() {
     return reader.node();
+  }
+
+  /** When its loader was last called. */
+  long calledAt() {
+    return calledAt;
   }
 
   void add(Flight<K, V> flight) {
@@ -161,11 +168,14 @@ final class Fill<K, V> {
   /** Lands every flight that is left, and lets go of everything. Any thread may call it. */
   void end(@Nullable Throwable failure) {
     Throwable cause = failure == null ? null : Replies.cause(failure);
-    // A refusal by the leader's own executor says nothing about the key.
-    boolean shared = !(cause instanceof RejectedExecutionException);
     for (Flight<K, V> flight : flights) {
       if (!flight.outcome.isDone()) {
-        flight.land(cause == null ? Outcome.givenUp() : Outcome.failed(cause, shared));
+        flight.land(
+            cause == null
+                ? Outcome.givenUp()
+                :
+                // A refusal by the leader's own executor says nothing about the key.
+                failed(cause, cause instanceof RejectedExecutionException));
       }
     }
     if (!loading) {
@@ -267,17 +277,24 @@ final class Fill<K, V> {
       }
     }
     Snapshot snapshot = instance.snapshot(reader.context());
+    // Checked after the snapshot, which is what waiters will judge the load's value by.
+    Copy<V> rejected = ours.size() == 1 ? ours.get(0).rejected : null;
+    boolean stillValid =
+        rejected != null
+            && !reader.context().hasChanged(rejected)
+            && cache.serves(rejected, instance.now(), 0);
     Set<K> asked = Collections.unmodifiableSet(keys);
     RunningLoad<K> load =
         new RunningLoad<>(
             new RunningLoad.Call<>(cache, asked, snapshot, reader.context(), node(), replacing));
     load.refuseCycle();
+    load.rejected = stillValid ? rejected : null;
     ours.forEach(flight -> flight.load = load);
 
     CompletableFuture<Attempt<Map<K, ? extends V>>> result = new CompletableFuture<>();
     // Not on the executor: after a timeout, its thread may still be inside the loader.
     var unused = result.thenAccept(attempt -> failIfFailed(ours, attempt));
-    long calledAt = instance.now();
+    calledAt = instance.now();
     loaderCalled = true;
     loading = true;
     Context outside = instance.enter(load.context());
@@ -307,10 +324,16 @@ final class Fill<K, V> {
   private void failIfFailed(List<Flight<K, V>> ours, Attempt<?> attempt) {
     Throwable failure = attempt.failure();
     if (failure != null) {
-      boolean shared = !attempt.interrupted() && !reader.context().isDirty();
-      ours.forEach(flight -> flight.land(Outcome.failed(failure, shared)));
+      Outcome<V> outcome = failed(failure, attempt.interrupted() || reader.context().isDirty());
+      ours.forEach(flight -> flight.land(outcome));
       end(null);
     }
+  }
+
+  /** Any other exception may be about its caller: an expired token, say. */
+  private Outcome<V> failed(Throwable failure, boolean isVoid) {
+    Kind kind = cache.shield.isSourceFailure(failure) ? Kind.SHARED : Kind.PRIVATE;
+    return Outcome.failed(failure, isVoid ? Kind.VOID : kind);
   }
 
   private CompletableFuture<Void> land(
@@ -324,15 +347,18 @@ final class Fill<K, V> {
     long now = instance.now();
     for (Flight<K, V> flight : ours) {
       Lineage lineage = load.lineageOf(flight.key);
-      Loaded<V> loaded =
-          cache.copies.fromLoad(flight.cell.key(), values.get(flight.key), lineage, loadNanos, now);
-      boolean shared = !dirty && loaded.shareable();
-      if (shared && load.isCached()) {
-        cache.keep(flight.key, loaded, writes);
+      V value = values.get(flight.key);
+      boolean withheld = dirty || (lineage.isSkipped() && !lineage.isAbsent());
+      Frozen<V> frozen = withheld ? Frozen.unshareable(value) : cache.copies.freeze(value);
+      Loaded<V> loaded = cache.copies.fromLoad(flight.cell.key(), frozen, lineage, loadNanos, now);
+      if (frozen.isShareable() && !lineage.isSkipped()) {
+        cache.keep(flight.localKey, loaded, writes);
       }
+      Kind kind = frozen.isShareable() ? Kind.SHARED : Kind.PRIVATE;
       // If it was invalidated while it loaded, it suits only those who came before the load.
       long goodAt = load.call().snapshot().takenAt();
-      outcomes.add(new Outcome<>(loaded.copy(), null, Result.LOAD, goodAt, shared));
+      outcomes.add(
+          new Outcome<>(loaded.copy(), value, null, Result.LOAD, goodAt, dirty ? Kind.VOID : kind));
     }
     // Other instances wait for the store, so it goes out before this one's callers are woken.
     CompletableFuture<Void> stored = cache.store(writes, lease());

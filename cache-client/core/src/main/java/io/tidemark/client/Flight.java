@@ -1,38 +1,18 @@
 package io.tidemark.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.client.CacheObserver.Result;
 import io.tidemark.client.log.LogSync;
 import io.tidemark.client.store.Cell;
-import io.tidemark.protocol.TargetId;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to get a key from L2 or the source. One caller leads it, and others wait for it. */
 final class Flight<K, V> {
-  /**
-   * How a flight ended. With neither a copy nor a failure, it was given up.
-   *
-   * @param goodAt the copy suits any read that began before this local time, even if it has been
-   *     invalidated since
-   * @param shared false if the outcome concerns the leader alone, and the others must try again
-   */
-  record Outcome<V>(
-      @Nullable Copy<V> copy,
-      @Nullable Throwable failure,
-      Result source,
-      long goodAt,
-      boolean shared) {
-    static <V> Outcome<V> givenUp() {
-      return new Outcome<>(null, null, Result.MISS, 0, false);
-    }
-
-    static <V> Outcome<V> failed(Throwable failure, boolean shared) {
-      return new Outcome<>(null, failure, Result.FAILURE, 0, shared);
-    }
-  }
-
   final K key;
+  final Object localKey;
   final Cell cell;
   final Fill<K, V> leader;
   final CompletableFuture<Outcome<V>> outcome = new CompletableFuture<>();
@@ -43,41 +23,60 @@ final class Flight<K, V> {
   /** An expired copy to fall back on. */
   volatile @Nullable Copy<V> stale;
 
+  /** A valid copy that the leader did not accept. */
+  volatile @Nullable Copy<V> rejected;
+
   /** The call of the loader, once there has been one. */
   volatile @Nullable RunningLoad<K> load;
 
   private final CacheState<K, V> cache;
-  private final AtomicBoolean joined = new AtomicBoolean();
+  private final AtomicReference<@Nullable Waiters<V>> waiters = new AtomicReference<>();
 
-  Flight(
-      CacheState<K, V> cache, K key, TargetId id, Fill<K, V> leader, @Nullable Copy<V> refreshes) {
+  Flight(CacheState<K, V> cache, Want<K, V> want, Fill<K, V> leader, @Nullable Copy<V> refreshes) {
     this.cache = cache;
-    this.key = key;
-    this.cell = new Cell(id);
+    this.key = want.key;
+    this.localKey = want.localKey;
+    this.cell = new Cell(want.idIn(cache));
+    this.rejected = want.rejected;
     this.leader = leader;
     this.refreshes = refreshes;
     this.stale = refreshes;
   }
 
-  /** Should the leader's thread die without a word, those who wait go on without it. */
-  void join() {
-    if (joined.compareAndSet(false, true)) {
+  /** Made for the first, since most flights have none. */
+  Waiters<V> waiters() {
+    if (waiters.get() == null
+        && waiters.compareAndSet(null, new Waiters<>(cache.instance.timers))) {
+      var unused = outcome.thenAccept(requireNonNull(waiters.get())::serve);
+      // Should the leader's thread die without a word, those who wait go on without it.
       long patience = 4 * cache.settings.loadTimeout().plus(cache.instance.redisTimeout).toNanos();
       cache.instance.timers.unless(outcome, patience, () -> land(Outcome.givenUp()));
+    }
+    return requireNonNull(waiters.get());
+  }
+
+  /** A waiter's own load has ended first. Its value serves the other waiters. */
+  void overtakenBy(Outcome<V> quicker) {
+    if (quicker.copy() != null && quicker.kind() == Outcome.Kind.SHARED) {
+      cache.flights.remove(cell.key(), this);
+      waiters().serve(quicker);
     }
   }
 
   /** The flight before this one may have landed since its leader missed L1. */
   void landFromL1() {
-    Copy<V> copy = cache.local.policy().getIfPresentQuietly(key);
+    Copy<V> copy = cache.local.policy().getIfPresentQuietly(localKey);
     if (copy == null) {
       return;
     }
     long now = cache.instance.now();
-    if (copy.isKept(now) && cache.serves(copy, now, 0)) {
-      land(new Outcome<>(copy, null, Result.L1, now, true));
-    } else {
+    if (!copy.isKept(now) || !cache.serves(copy, now, 0)) {
       stale = copy;
+      return;
+    }
+    V value = copy.value();
+    if (accepts(copy, value)) {
+      land(Outcome.found(copy, value, Result.L1, now));
     }
   }
 
@@ -88,23 +87,32 @@ final class Flight<K, V> {
     if (found == null || region == null || outcome.isDone()) {
       return outcome.isDone();
     }
-    Copy<V> copy = cache.copies.fromEntry(cell.key(), found, region.clock(), now);
+    Copies.Decoded<V> decoded = cache.copies.fromEntry(cell.key(), found, region.clock(), now);
     // Judged now, not when it was asked for: an invalidation may have overtaken the reply.
-    if (copy == null || !cache.serves(copy, now, cache.settings.staleNanos())) {
+    if (decoded == null
+        || !cache.serves(decoded.copy(), now, cache.settings.staleNanos())
+        || !accepts(decoded.copy(), decoded.value())) {
       return false;
     }
+    Copy<V> copy = decoded.copy();
     boolean enough =
         refreshes != null
             ? copy.outlasts(refreshes.expiresAt) && !copy.isExpired(now)
             : !copy.isExpired(now - cache.settings.staleWhileRevalidate().toNanos());
     if (enough) {
       cache.coldSpell.end();
-      cache.local.put(key, copy);
-      land(new Outcome<>(copy, null, Result.L2, now, true));
+      cache.local.put(localKey, copy);
+      land(Outcome.found(copy, decoded.value(), Result.L2, now));
     } else {
       stale = copy;
     }
     return enough;
+  }
+
+  private boolean accepts(Copy<V> copy, @Nullable V value) {
+    boolean accepted = leader.reader.accepts(copy, value);
+    rejected = accepted ? null : copy;
+    return accepted;
   }
 
   /**
@@ -132,7 +140,10 @@ final class Flight<K, V> {
     }
     Lineage lineage =
         failed != null ? failed.lineageOf(key) : new Lineage(cache.instance.snapshot(reader));
-    return cache.copies.fromLoad(cell.key(), null, lineage, 0, cache.instance.now()).copy();
+    return cache
+        .copies
+        .fromLoad(cell.key(), cache.copies.freeze(null), lineage, 0, cache.instance.now())
+        .copy();
   }
 
   void land(Outcome<V> result) {

@@ -55,7 +55,7 @@ final class Instance implements AutoCloseable {
   final ExecutorService refreshers =
       new ElasticPool("tidemark-refresh", 32, new LinkedBlockingQueue<>(10_000));
 
-  private final ExecutorService workers =
+  private final ElasticPool workers =
       new ElasticPool("tidemark-async", 32, new LinkedBlockingQueue<>(1_000_000));
   private final RedisLink redis;
   private final Follower follower;
@@ -63,7 +63,7 @@ final class Instance implements AutoCloseable {
   private final LongSupplier ticker;
   private final @Nullable Publisher publisher;
   private final @Nullable Metrics metrics;
-  private final ThreadLocal<Context> context = ThreadLocal.withInitial(() -> Context.NONE);
+  private final ThreadContext context = new ThreadContext();
   private final Set<CacheState<?, ?>> caches =
       Collections.newSetFromMap(
           Caffeine.newBuilder()
@@ -98,6 +98,16 @@ final class Instance implements AutoCloseable {
     follower =
         new Follower(
             redis, keys, sync, maxStaleness, leases::landed, () -> presence.update(health()));
+    every(StallGuard.INTERVAL, new StallGuard(workers)::check);
+  }
+
+  private void every(Duration interval, Runnable task) {
+    timers.repeat(
+        interval.toNanos(),
+        () -> {
+          task.run();
+          return true;
+        });
   }
 
   void start() {
@@ -106,6 +116,9 @@ final class Instance implements AutoCloseable {
     }
     timers.repeat(TIDY_INTERVAL.toNanos(), this::tidy);
     timers.repeat(RECHECK_INTERVAL.toNanos(), () -> !applied.claimRecheck() || tidy());
+    Duration overdue = redisTimeout.multipliedBy(2).plusSeconds(2);
+    every(overdue, store::rescue);
+    every(overdue, leases::rescue);
     follower.start();
   }
 
@@ -115,12 +128,23 @@ final class Instance implements AutoCloseable {
 
   Health health() {
     long now = now();
-    return new Health(sync.isBlind(now), sync.staleness(now), buckets.allAnswer());
+    return new Health(sync.isBlind(now), sync.staleness(now), buckets.allAnswer(), problem());
+  }
+
+  private @Nullable String problem() {
+    if (follower.hasStopped()) {
+      return "the thread that follows invalidations is not running";
+    }
+    if (timers.hasStopped()) {
+      return "the timer thread is not running";
+    }
+    return publisher == null ? null : publisher.problem().orElse(null);
   }
 
   void register(CacheState<?, ?> cache) {
     checkOpen();
     caches.add(cache);
+    applied.activity().follow(cache.settings.name(), applied.position());
   }
 
   CacheObserver observerOf(String cache) {
@@ -133,9 +157,7 @@ final class Instance implements AutoCloseable {
 
   /** Returns the context that the thread was in. */
   Context enter(Context next) {
-    Context previous = context.get();
-    context.set(next);
-    return previous;
+    return context.enter(next);
   }
 
   <T extends @Nullable Object> T within(Context inner, Supplier<T> work) {

@@ -5,14 +5,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.tidemark.Invalidation;
+import io.tidemark.Target;
 import io.tidemark.client.log.AppliedLog;
 import io.tidemark.protocol.TargetId;
-import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an adapter to a framework needs, where the framework decides when transactions begin and
@@ -26,6 +30,15 @@ public final class Integration {
     private Moment(Snapshot snapshot) {
       this.snapshot = snapshot;
     }
+
+    /** Its time on the log's clock, which means the same in every instance of the region. */
+    public long stamp() {
+      return snapshot.taken().stamp();
+    }
+
+    public Moment earlier(Moment other) {
+      return snapshot.takenAt() - other.snapshot.takenAt() <= 0 ? this : other;
+    }
   }
 
   private final Tidemark tidemark;
@@ -36,14 +49,38 @@ public final class Integration {
     this.instance = tidemark.instance();
   }
 
-  /** The codec that a cache of this type would have. */
-  public ValueCodec<Object> codecFor(Type type) {
-    return tidemark.codecFor(type);
+  /** Where asynchronous reads complete, with the MDC and accessors that this thread has now. */
+  public Executor executor() {
+    return CallerContext.carriedTo(instance.executor);
   }
 
-  /** Where asynchronous reads complete. */
-  public Executor executor() {
-    return instance.executor;
+  /**
+   * Runs tasks on the thread that submits them, with the MDC and accessors that this one has now.
+   */
+  public static Executor withCallerContext() {
+    return CallerContext.carriedTo(Runnable::run);
+  }
+
+  /** Like {@link TaggedCache#get}. */
+  public <K, V> @Nullable V get(
+      TaggedCache<K, V> cache,
+      K key,
+      Loader<K, V, RuntimeException> loader,
+      ReadOptions<V> options) {
+    return ((TwoLevelCache<K, V>) cache).get(key, loader, options);
+  }
+
+  /**
+   * Like {@link TaggedCache#getAsync}. If this thread {@code mayBlock}, it looks in Redis, waits
+   * for any other caller's load, and calls the loader.
+   */
+  public <K, V> CompletableFuture<@Nullable V> getAsync(
+      TaggedCache<K, V> cache,
+      K key,
+      AsyncLoader<K, V> loader,
+      ReadOptions<V> options,
+      boolean mayBlock) {
+    return ((TwoLevelCache<K, V>) cache).getAsync(key, loader, options, mayBlock);
   }
 
   /** Now, or the start of the transaction scope that this thread is in. */
@@ -56,13 +93,28 @@ public final class Integration {
     return instance.applied.version();
   }
 
+  /** Whether anything but this key may have been invalidated after {@code stamp}. */
+  public boolean isAnythingElseInvalidated(Target.Key key, long stamp) {
+    return stamp
+        < Math.max(instance.applied.horizon(), instance.applied.activity().lastBesides(key));
+  }
+
+  /**
+   * Whether a tag, or an entry of another of this instance's caches, may have been invalidated
+   * after {@code stamp}.
+   */
+  public boolean isAnythingOutsideInvalidated(String cache, long stamp) {
+    return stamp
+        < Math.max(instance.applied.horizon(), instance.applied.activity().lastOutside(cache));
+  }
+
+  public boolean isSourceFailure(TaggedCache<?, ?> cache, Throwable failure) {
+    return stateOf(cache).shield.isSourceFailure(failure);
+  }
+
   /** Like {@link Tidemark#openTransactionScope}, for a transaction that began earlier. */
   public TransactionScope openTransactionScope(Moment began) {
     return tidemark.openTransactionScope(began.snapshot);
-  }
-
-  public Duration absentTtl(TaggedCache<?, ?> cache) {
-    return stateOf(cache).settings.absentTtl();
   }
 
   /**
@@ -72,56 +124,128 @@ public final class Integration {
     requireNonNull(instance.context().transaction()).holdsConnection = true;
   }
 
+  /** Reads in the scope that this thread has just opened do not take values with such targets. */
+  public void markChanged(Predicate<Target> changed) {
+    requireNonNull(instance.context().transaction()).changed = id -> changed.test(id.target());
+  }
+
   /** About how many entries L1 holds. */
   public long localSize(TaggedCache<?, ?> cache) {
     return stateOf(cache).local.estimatedSize();
   }
 
-  /** Keeps a load's value out of the cache. Unlike a TTL of zero, outer loads do not inherit it. */
+  /**
+   * Keeps a load's value out of the cache and, unless it is absent, from those who waited for it.
+   * Unlike a TTL of zero, outer loads do not inherit it.
+   */
   public void skipCaching(Load load) {
-    ((RunningLoad<?>) load).skipCaching();
+    running(load).change(Lineage::skip);
+  }
+
+  /** The load's value stands for null, and is cached for as long as that would be. */
+  public void markAbsent(Load load) {
+    running(load).change(Lineage::setAbsent);
+  }
+
+  /** Invalidating {@code target} invalidates the load's value. */
+  public void dependOn(Load load, Target target) {
+    running(load).dependOn(List.of(TargetId.of(target)));
+  }
+
+  /** The load's value has the tags, parts and TTL that {@code earlier} has collected. */
+  public void continueFrom(Load load, Load earlier) {
+    Lineage collected = running(earlier).lineageSoFar();
+    running(load).change(lineage -> lineage.inherit(collected));
   }
 
   /** Whether the load has named a tag or read a cached value. */
   public boolean hasDependencies(Load load) {
-    return !((RunningLoad<?>) load).lineageSoFar().targets().isEmpty();
+    return !running(load).lineageSoFar().targets().isEmpty();
+  }
+
+  /**
+   * The valid value that the load replaces because its reader did not accept it, if there is one.
+   */
+  public @Nullable Object rejectedBy(Load load) {
+    Copy<?> rejected = running(load).rejected;
+    return rejected == null ? null : rejected.value();
+  }
+
+  /**
+   * The load returns {@linkplain #rejectedBy that value} after all, with its age and its expiry.
+   */
+  public void keepRejected(Load load) {
+    Copy<?> rejected = requireNonNull(running(load).rejected);
+    running(load).change(lineage -> lineage.continueFrom(rejected));
+  }
+
+  /** The load, for a task that may outlive it. It does nothing once the load has ended. */
+  public Load heir(Load load) {
+    return running(load).heir();
+  }
+
+  public boolean hasEnded(Load load) {
+    return running(load).hasEnded();
   }
 
   /** Collects the tags and parts of a value that is being written, for {@link #prepare}. */
   public <K> Load beginWrite(TaggedCache<K, ?> cache, Moment began) {
-    Context caller = new Context(null, instance.context().transaction());
+    Context caller = instance.context();
+    WaitGraph.Node node =
+        caller.load() == null ? new WaitGraph.Node() : caller.load().call().node();
     Load write =
         new RunningLoad<>(
             new RunningLoad.Call<>(
-                stateOf(cache), Set.<K>of(), began.snapshot, caller, new WaitGraph.Node(), null));
+                stateOf(cache), Set.<K>of(), began.snapshot, caller, node, null));
     write.fromPrimary();
     return write;
   }
 
-  /** {@code write} comes from {@link #beginWrite}, and can serve several keys and caches. */
-  public <K, V> PendingPut<K, V> prepare(TaggedCache<K, V> cache, K key, V value, Load write) {
-    return new PendingPut<>(stateOf(cache), key, value, (RunningLoad<?>) write);
+  /** The writer's method has returned. */
+  public void endWrite(Load write) {
+    running(write).end();
+  }
+
+  /**
+   * {@code write} comes from {@link #beginWrite}, and can serve several keys and caches.
+   *
+   * @param absent whether the value stands for null
+   * @param aliases further targets that invalidate the value, and that its own event names
+   */
+  public <K, V> PendingPut<K, V> prepare(
+      TaggedCache<K, V> cache, K key, V value, boolean absent, List<Target> aliases, Load write) {
+    Lineage lineage = running(write).lineageSoFar();
+    lineage.add(Lists.map(aliases, TargetId::of));
+    if (absent) {
+      lineage.setAbsent();
+    }
+    List<Target> own = new ArrayList<>(aliases);
+    own.add(stateOf(cache).target(key));
+    own.add(new Target.Cache(cache.name()));
+    return new PendingPut<>(stateOf(cache), key, value, lineage, own);
   }
 
   /**
    * Publishes a committed change, and goes on to cache each value that no other write has raced.
    *
-   * @param event names the key of every put
+   * @param event names the key of every put. If it names their cache too, they came after that.
    * @param timeout how long Kafka may take, after which the result fails and the publisher goes on
    * @return completes once Kafka has the event and, unless the log is late, this instance has had
-   *     it back, so that the next load is cached. Do not run an application's code on its thread.
+   *     it back, and has cached the values. Do not run an application's code on its thread.
    */
   public CompletableFuture<?> publish(
       Invalidation event, Collection<? extends PendingPut<?, ?>> puts, Duration timeout) {
     instance.requirePublisher();
     CompletableFuture<Boolean> back = new CompletableFuture<>();
+    List<CompletableFuture<?>> stores = new ArrayList<>();
     if (!puts.isEmpty()) {
+      Set<Target> named = Set.copyOf(event.targets());
       boolean committed = instance.context().transaction() == null;
       CompletableFuture<Boolean> proof =
           back.thenComposeAsync(
               arrived -> arrived && committed ? whenVouched() : completedFuture(false),
               instance.executor);
-      puts.forEach(put -> put.storeAfter(proof));
+      puts.forEach(put -> stores.add(put.storeAfter(named, proof)));
     }
     try {
       Instance.Published published = instance.invalidate(event);
@@ -129,7 +253,9 @@ public final class Integration {
           .receipt()
           .orTimeout(timeout.toNanos(), NANOSECONDS)
           .thenCompose(receipt -> whenBack(published))
-          .whenComplete((arrived, failure) -> back.complete(failure == null && arrived));
+          .whenComplete((arrived, failure) -> back.complete(failure == null && arrived))
+          .thenCompose(
+              arrived -> CompletableFuture.allOf(stores.toArray(CompletableFuture[]::new)));
     } catch (RuntimeException e) {
       back.complete(false);
       throw e;
@@ -155,6 +281,10 @@ public final class Integration {
   private CompletableFuture<Boolean> whenVouched() {
     AppliedLog log = instance.applied;
     return instance.bounded(log.receipts().whenVouched(log.position()), WriteThrough.PATIENCE);
+  }
+
+  private static RunningLoad<?> running(Load load) {
+    return (RunningLoad<?>) load;
   }
 
   private static <K, V> CacheState<K, V> stateOf(TaggedCache<K, V> cache) {

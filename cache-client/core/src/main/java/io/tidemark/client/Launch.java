@@ -30,6 +30,10 @@ final class Launch<K, V> {
       want.lead(flight(want, usual(), null));
     } else if (reader.context().isDirty()) {
       want.lead(flight(want, direct(), null));
+    } else if (want.hasWaitedEnough()) {
+      Flight<K, V> ours = flight(want, direct(), null);
+      var unused = ours.outcome.thenAccept(want.flight()::overtakenBy);
+      want.lead(ours);
     } else {
       leadOrJoin(want);
     }
@@ -65,16 +69,30 @@ final class Launch<K, V> {
       // Its leader may be waiting for the database connection that we hold.
       want.lead(flight(want, direct(), null));
     } else if (outer == null) {
-      want.join(theirs);
+      join(want, theirs);
     } else if (reader.context().mayWaitFor(cache, false)
         && cache.instance.waits.tryWait(outer.call().node(), theirs.leader.node())) {
       if (!reader.context().mayWaitFor(cache, true)) {
         theirs.leader.hurry();
       }
-      want.join(theirs);
+      join(want, theirs);
+    } else if (reader.context().isInherited()) {
+      // The loader that started this thread may be waiting for it, or may have left it behind.
+      want.join(theirs, theirs.waiters().impatiently());
     } else {
       // Its leader may wait for us. If the keys really form a cycle, our own load will say so.
       want.lead(flight(want, direct(), null));
+    }
+  }
+
+  private void join(Want<K, V> want, Flight<K, V> theirs) {
+    Waiters<V> waiters = theirs.waiters();
+    if (reader.thread() != null && reader.thread().equals(theirs.leader.reader.thread())) {
+      // This thread has left a future behind, which it may be the one to complete.
+      long age = cache.instance.now() - theirs.leader.calledAt();
+      want.join(theirs, waiters.forAtMost(Waiters.PATIENCE.toNanos() - age));
+    } else {
+      want.join(theirs, reader.options().patient() ? waiters.patiently() : waiters.impatiently());
     }
   }
 
@@ -93,7 +111,7 @@ final class Launch<K, V> {
   }
 
   private Flight<K, V> flight(Want<K, V> want, Fill<K, V> leader, @Nullable Copy<V> refreshes) {
-    return new Flight<>(cache, want.key, want.idIn(cache), leader, refreshes);
+    return new Flight<>(cache, want, leader, refreshes);
   }
 
   private Fill<K, V> usual() {
@@ -112,8 +130,7 @@ final class Launch<K, V> {
 
   private Fill<K, V> background(Executor refresher) {
     if (background == null) {
-      var detached = new Reader<>(reader.loader(), Context.NONE, refresher, new WaitGraph.Node());
-      background = new Fill<>(cache, detached, Fill.Route.BACKGROUND);
+      background = new Fill<>(cache, reader.detached(refresher), Fill.Route.BACKGROUND);
     }
     return background;
   }

@@ -10,12 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@link Fill}'s wait for other instances' loads, which ends at the source if it must. */
 final class LeaseWait {
-  /**
-   * Where a cache's loaders read that same cache, a loader that waits for another instance may be
-   * what that instance waits for, and neither can tell. So it waits only this long.
-   */
-  private static final Duration NESTED_LIMIT = Duration.ofSeconds(2);
-
   /** The holder's message is lost if our subscription is, so we also ask again, ever less often. */
   private static final Duration FIRST_RECHECK = Duration.ofMillis(50);
 
@@ -25,19 +19,25 @@ final class LeaseWait {
   private static final int MAX_HANDOVERS = 2;
 
   private final CacheState<?, ?> cache;
-  private volatile boolean holdsUpALoader;
+
+  /**
+   * The other instance may be waiting for us, through a nested read or a call, and neither can
+   * tell.
+   */
+  private volatile boolean impatient;
+
   private @Nullable Long since;
   private int handovers;
   private long recheckNanos = FIRST_RECHECK.toNanos();
 
-  LeaseWait(CacheState<?, ?> cache, boolean circular) {
+  LeaseWait(CacheState<?, ?> cache, boolean impatient) {
     this.cache = cache;
-    this.holdsUpALoader = circular;
+    this.impatient = impatient;
   }
 
   /** A loader has begun to wait for the outcome. Any thread may call it. */
   void shorten() {
-    holdsUpALoader = true;
+    impatient = true;
   }
 
   boolean isOver() {
@@ -57,8 +57,8 @@ final class LeaseWait {
 
   private long nanosLeft() {
     long limit = cache.settings.loadTimeout().toNanos();
-    if (holdsUpALoader) {
-      limit = Math.min(limit, NESTED_LIMIT.toNanos());
+    if (impatient) {
+      limit = Math.min(limit, Waiters.PATIENCE.toNanos());
     }
     return since == null ? limit : limit - (cache.instance.now() - since);
   }

@@ -14,6 +14,8 @@ final class Lineage {
   private final Set<TargetId> targets = new LinkedHashSet<>();
   private final Snapshot snapshot;
   private boolean fromPrimary;
+  private boolean absent;
+  private boolean skipped;
 
   /** The oldest of the parts' data, and the earliest time at which one was asked for. */
   private Age data;
@@ -40,14 +42,47 @@ final class Lineage {
     fromPrimary = true;
   }
 
+  /** The value stands for nothing, though it is not null. */
+  void setAbsent() {
+    absent = true;
+  }
+
+  boolean isAbsent() {
+    return absent;
+  }
+
+  /** The value is not to be cached. Values that are made from it may be. */
+  void skip() {
+    skipped = true;
+  }
+
+  boolean isSkipped() {
+    return skipped;
+  }
+
+  void expireBy(long time) {
+    expiresAt = earlierExpiry(time);
+  }
+
   void inherit(Copy<?> part) {
-    inherit(part.targets(), new Age(part.stamp(), part.loadedAt()), part.asked(), part.expiresAt);
+    inherit(part, part.targets());
+  }
+
+  /** The value is as old as {@code earlier}, of its own key, and ends with it. */
+  void continueFrom(Copy<?> earlier) {
+    inherit(earlier, earlier.dependencies());
+  }
+
+  private void inherit(Copy<?> copy, List<TargetId> more) {
+    inherit(more, new Age(copy.stamp(), copy.loadedAt()), copy.asked(), copy.expiresAt);
   }
 
   /** Takes on what a bulk load said about all its keys. A key's own TTL comes first. */
   void inherit(Lineage common) {
     inherit(common.targets, common.data, common.asked, common.expiresAt);
     fromPrimary |= common.fromPrimary;
+    absent |= common.absent;
+    skipped |= common.skipped;
     if (ttl == null) {
       ttl = common.ttl;
     }
@@ -59,7 +94,7 @@ final class Lineage {
     data = data.oldest(theirData);
     asked = asked.oldest(theirAsked);
     if (expiry != null) {
-      expiresAt = earlierExpiry(expiry);
+      expireBy(expiry);
     }
   }
 

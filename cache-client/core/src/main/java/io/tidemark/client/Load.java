@@ -28,7 +28,8 @@ public interface Load {
 
   /**
    * Runs {@code reads} as part of this load, so that the value is invalidated with whatever cached
-   * values they return. Only needed on other threads: the loader's own is covered already.
+   * values they return. Only needed on a pool's threads: the loader's own thread, and those that it
+   * starts, are covered already.
    */
   <T extends @Nullable Object> T nest(Supplier<T> reads);
 }

@@ -1,9 +1,13 @@
 package io.tidemark.client;
 
+import io.tidemark.Target;
 import io.tidemark.client.log.Stamped;
 import io.tidemark.client.log.Watches;
+import io.tidemark.client.store.Cell;
+import io.tidemark.client.store.Leases;
 import io.tidemark.protocol.TargetId;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,64 +18,69 @@ import org.jspecify.annotations.Nullable;
 public final class PendingPut<K, V> {
   private final CacheState<K, V> cache;
   private final K key;
-  private final @Nullable V value;
+  private final V original;
+  private final Frozen<V> value;
   private final Lineage lineage;
-  private final long logVersionBefore;
-  private final CompletableFuture<@Nullable Void> settled = new CompletableFuture<>();
+  private final List<Target> own;
 
-  PendingPut(CacheState<K, V> cache, K key, V value, RunningLoad<?> write) {
+  /** {@code own} are those of the value's targets that the write itself may name before it. */
+  PendingPut(CacheState<K, V> cache, K key, V value, Lineage lineage, List<Target> own) {
     this.cache = cache;
     this.key = key;
-    this.lineage = write.lineageSoFar();
-    this.logVersionBefore = write.call().snapshot().logVersion();
-    // The writer goes on before the value is stored, and may then change its own object.
-    this.value =
-        cache.settings.copyOnRead()
-            ? cache.copies.fromLoad(id(), value, lineage, 0, cache.instance.now()).copy().value()
-            : value;
+    this.original = value;
+    this.value = cache.copies.freeze(value);
+    this.lineage = lineage;
+    this.own = own;
   }
 
-  /** Completes, always normally, once the published value has been cached or refused. */
-  public CompletableFuture<@Nullable Void> settled() {
-    return settled.copy();
+  /** An object of the value, for one caller to keep. Null if it cannot be copied. */
+  public @Nullable V value() {
+    if (value.copier() != null) {
+      return value.copier().get();
+    }
+    return value.isShareable() ? value.shared() : null;
   }
 
-  /**
-   * What {@link Integration#logVersion} is once the put has been published, unless the log has had
-   * another frame with targets since the write began.
-   */
-  public long logVersionIfAlone() {
-    return logVersionBefore + 2; // Its event is anticipated, and then applied.
+  /** A commit can change an entity after it was put: its version, for one. */
+  public boolean isCurrent() {
+    return value.isShareable() && cache.copies.isUnchanged(original, value);
   }
 
   /**
-   * Call before publishing. The watch covers the log from now on, and the ordinary test covers it
+   * Call before publishing. The watches cover the log from now on, and the ordinary test covers it
    * from the start of the write until now.
    *
-   * @param proof completes with whether the log has been applied up to the published event
+   * @param named the targets of the event
+   * @param proof completes with whether the log has been applied up to that event
+   * @return completes, always normally, once the value has been cached or refused
    */
-  void storeAfter(CompletableFuture<Boolean> proof) {
+  CompletableFuture<?> storeAfter(Set<Target> named, CompletableFuture<Boolean> proof) {
     Instance instance = cache.instance;
-    Watches.Watch watch = instance.applied.watch(id());
+    List<TargetId> ids = own.stream().filter(named::contains).map(TargetId::of).toList();
+    List<Watches.Watch> watches = Lists.map(ids, instance.applied::watch);
     boolean untouched =
-        instance.applied.spares(new Stamped(List.of(id()), lineage.data(), lineage.asked(), 0));
-    long nanos = instance.now() - lineage.asked().local();
-    var unused =
-        proof
-            .thenComposeAsync(
-                proven ->
-                    proven && untouched
-                        ? WriteThrough.storeIfAlone(cache, key, value, lineage, watch, nanos)
-                        : CompletableFuture.allOf(),
-                instance.executor)
-            .whenComplete(
-                (stored, failure) -> {
-                  watch.close();
-                  settled.complete(null);
-                });
-  }
-
-  private TargetId id() {
-    return TargetId.of(cache.target(key));
+        instance.applied.spares(new Stamped(ids, lineage.data(), lineage.asked(), 0));
+    // Readers who hear of the event wait for the value, and do not load one that replaces it.
+    Leases.Lease lease = instance.leases.newLease();
+    var unused = lease.acquire(List.of(new Cell(TargetId.of(cache.target(key)))));
+    instance.timers.unless(
+        proof,
+        WriteThrough.PATIENCE.toNanos(),
+        () -> {
+          var unusedClose = lease.close();
+        });
+    return proof
+        .thenComposeAsync(
+            proven ->
+                proven && untouched
+                    ? WriteThrough.storeIfAlone(cache, key, value, lineage, watches, lease, 0)
+                    : CompletableFuture.allOf(),
+            instance.executor)
+        .handle(
+            (stored, failure) -> {
+              watches.forEach(Watches.Watch::close);
+              var unusedClose = lease.close();
+              return failure == null;
+            });
   }
 }

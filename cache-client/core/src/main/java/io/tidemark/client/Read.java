@@ -1,15 +1,15 @@
 package io.tidemark.client;
 
 import io.tidemark.client.CacheObserver.Result;
-import io.tidemark.client.Flight.Outcome;
+import io.tidemark.client.Outcome.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +31,12 @@ final class Read<K, V> {
   private final List<Fill<K, V>> led = new ArrayList<>(1);
   private @Nullable Throwable failure;
   private boolean loaded;
+  private volatile boolean abandoned;
 
-  Read(
-      CacheState<K, V> cache,
-      Collection<? extends K> keys,
-      @Nullable AsyncBulkLoader<K, V> loader,
-      Executor executor) {
+  Read(CacheState<K, V> cache, Collection<? extends K> keys, Reader<K, V> reader) {
     this.cache = cache;
     this.instance = cache.instance;
-    this.reader = new Reader<>(loader, instance.context(), executor, new WaitGraph.Node());
+    this.reader = reader;
     this.arrived = instance.now();
     instance.checkOpen();
     if (keys.size() > TaggedCache.MAX_KEYS) {
@@ -48,7 +45,7 @@ final class Read<K, V> {
     }
     wants = new ArrayList<>(keys.size());
     for (K key : keys.size() > 1 ? new LinkedHashSet<K>(keys) : keys) {
-      wants.add(new Want<>(key));
+      wants.add(new Want<>(key, cache.localKey(key)));
     }
   }
 
@@ -71,6 +68,7 @@ final class Read<K, V> {
 
   /** The caller has gone. Whoever waits for its flights takes them over. */
   void abandon() {
+    abandoned = true;
     reader.node().finish();
     led.forEach(fill -> fill.end(null));
   }
@@ -84,17 +82,16 @@ final class Read<K, V> {
     Map<K, V> values = new LinkedHashMap<>(2 * wants.size());
     RunningLoad<?> outer = reader.context().load();
     for (Want<K, V> want : wants) {
-      cache.count(want.key, want.source);
+      cache.count(want.localKey, want.source);
       audit(want);
       Copy<V> copy = want.answer;
       if (copy != null) {
         if (outer != null) {
           instance.applied.recheck(copy); // Or a stamp from long ago would fail the outer value.
-          outer.inherit(copy, want.unshared);
+          outer.inherit(copy, want.uncommitted);
         }
-        V value = copy.value();
-        if (value != null) {
-          values.put(want.key, value);
+        if (want.value != null) {
+          values.put(want.key, want.value);
         }
       }
     }
@@ -132,7 +129,7 @@ final class Read<K, V> {
   /** Those from {@code end} on have landed. Most land in order, so the last is the one to watch. */
   private void awaitFlights(List<Want<K, V>> waiting, int end) {
     for (int i = end - 1; i >= 0; i--) {
-      CompletableFuture<?> outcome = waiting.get(i).flight().outcome;
+      CompletableFuture<?> outcome = waiting.get(i).outcome();
       if (!outcome.isDone()) {
         int rest = i;
         var unused = outcome.thenRun(() -> awaitFlights(waiting, rest));
@@ -151,7 +148,7 @@ final class Read<K, V> {
     try {
       long now = instance.now();
       List<Want<K, V>> again = Lists.filter(waiting, want -> !settle(want, now));
-      round(failure == null ? again : List.of(), now);
+      round(failure == null && !abandoned ? again : List.of(), now);
     } catch (Throwable broken) {
       failure = broken;
       finish();
@@ -169,17 +166,27 @@ final class Read<K, V> {
   /** Returns false if the key needs a flight: for a value, or to refresh the one that it has. */
   private boolean answerLocally(Want<K, V> want, long now) {
     if (want.answer == null && !reader.context().isDirty()) {
-      Copy<V> copy = cache.local.getIfPresent(want.key);
+      Copy<V> copy = cache.local.getIfPresent(want.localKey);
       long grace = reader.loader() == null ? 0 : cache.settings.staleWhileRevalidate().toNanos();
       if (copy != null && copy.isKept(now) && cache.serves(copy, now, grace)) {
-        want.answer = copy;
-        want.source = copy.isExpired(now) ? Result.STALE : Result.L1;
+        want.rejected =
+            offer(want, copy, copy.isExpired(now) ? Result.STALE : Result.L1) ? null : copy;
       }
     }
     if (reader.loader() == null && reader.context().isDirty()) {
       return true;
     }
     return want.answer != null && !wantsRefresh(want, want.answer, now);
+  }
+
+  /** Returns whether the reader has accepted it. */
+  private boolean offer(Want<K, V> want, Copy<V> copy, Result source) {
+    V value = copy.value();
+    boolean accepted = reader.accepts(copy, value);
+    if (accepted) {
+      want.take(copy, value, source);
+    }
+    return accepted;
   }
 
   private boolean wantsRefresh(Want<K, V> want, Copy<V> copy, long now) {
@@ -191,8 +198,9 @@ final class Read<K, V> {
   /** Takes what the key's flight brought. Returns false if the key needs another round. */
   private boolean settle(Want<K, V> want, long now) {
     Flight<K, V> flight = want.flight();
-    Outcome<V> outcome = flight.outcome.join();
-    if (!want.leads() && !outcome.shared()) {
+    Outcome<V> outcome = want.outcome().join();
+    if (!want.leads() && outcome.kind() != Kind.SHARED) {
+      want.waitedInVain(outcome);
       return false;
     }
     Copy<V> copy = outcome.copy();
@@ -202,16 +210,21 @@ final class Read<K, V> {
       }
       boolean fetched = outcome.source() == Result.L2;
       if (reader.loader() != null || !copy.isExpired(now)) {
-        want.answer = copy;
-        want.source = fetched && copy.isExpired(now) ? Result.STALE : outcome.source();
-        want.unshared = !outcome.shared();
+        Result source = fetched && copy.isExpired(now) ? Result.STALE : outcome.source();
+        if (want.leads()) {
+          want.take(copy, outcome.leadersValue(), source);
+        } else if (!offer(want, copy, source)) {
+          want.waitedInVain(outcome);
+          return false;
+        }
+        want.uncommitted = outcome.kind() == Kind.VOID;
         loaded |= want.source == Result.LOAD;
         // What Redis had may itself be due for a refresh.
         return !fetched || (now - copy.quietUntil < 0 && reader.context().load() == null);
       }
     }
     // A refresh that came to nothing leaves the value that we had, but must not hide an interrupt.
-    boolean interrupted = outcome.failure() != null && !outcome.shared();
+    boolean interrupted = outcome.failure() != null && outcome.kind() == Kind.VOID;
     if (want.answer != null && !interrupted) {
       return true;
     }
@@ -225,12 +238,16 @@ final class Read<K, V> {
     }
     Copy<V> stale = flight.stale;
     long grace = cache.settings.staleIfError().toNanos();
-    if (stale != null && grace > 0 && outcome.shared() && cache.serves(stale, now, grace)) {
-      want.answer = stale;
-      want.source = Result.STALE;
-    } else {
-      cache.count(want.key, Result.FAILURE);
+    boolean fallsBack =
+        stale != null
+            && grace > 0
+            && !interrupted
+            && cache.serves(stale, now, grace)
+            && offer(want, stale, Result.STALE);
+    if (!fallsBack) {
       failure = outcome.failure();
+      cache.count(
+          want.localKey, failure instanceof CancellationException ? Result.MISS : Result.FAILURE);
       bequeathAbsence(flight);
     }
     return true;

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,22 +31,28 @@ final class RunningLoad<K> implements BulkLoad<K> {
       WaitGraph.Node node,
       @Nullable Long replacing) {}
 
+  /** What was cached for its one key, if that is valid and the reader did not accept it. */
+  volatile @Nullable Copy<?> rejected;
+
   private final Call<K> call;
   private final RunningLoad<K> whole;
   private final Lineage lineage;
+  private final boolean inherited;
   private final Map<K, RunningLoad<K>> parts = new HashMap<>();
-  private boolean ended;
+  private @Nullable RunningLoad<K> heir;
+  private volatile boolean ended;
   private boolean dirty;
-  private volatile boolean cached = true;
 
   RunningLoad(Call<K> call) {
-    this(call, null);
+    this(call, null, new Lineage(call.snapshot), false);
   }
 
-  private RunningLoad(Call<K> call, @Nullable RunningLoad<K> whole) {
+  private RunningLoad(
+      Call<K> call, @Nullable RunningLoad<K> whole, Lineage lineage, boolean inherited) {
     this.call = call;
     this.whole = whole == null ? this : whole;
-    this.lineage = new Lineage(call.snapshot);
+    this.lineage = lineage;
+    this.inherited = inherited;
   }
 
   /** A load outside any flight. What it reads comes from the source, and is not cached. */
@@ -62,47 +69,72 @@ final class RunningLoad<K> implements BulkLoad<K> {
 
   /** The context of the reads that the loader makes. */
   Context context() {
-    return new Context(this, call.caller.transaction());
+    return new Context(this, inherited ? null : call.caller.transaction());
+  }
+
+  /**
+   * This load, for a thread or task that its loader has started. That may outlive the load, or do
+   * other work too. So it can only make the value end sooner, and does nothing once the load has
+   * ended.
+   */
+  RunningLoad<K> heir() {
+    synchronized (whole) {
+      if (heir == null) {
+        heir = inherited ? this : new RunningLoad<>(call, whole, lineage, true);
+      }
+      return heir;
+    }
+  }
+
+  boolean isInherited() {
+    return inherited;
   }
 
   /** A load that is under way further up, for the same keys, can never finish. */
   void refuseCycle() {
+    String name = call.cache.settings.name();
+    // A thread that a loader has started need not be holding it up.
+    int allowed = call.caller.isInherited() ? 1 : 0;
     for (RunningLoad<?> outer = call.caller.load();
         outer != null;
         outer = outer.call.caller.load()) {
-      String name = call.cache.settings.name();
       if (outer.call.cache.settings.name().equals(name)
           && outer.call.keys.equals(call.keys)
-          && !outer.hasEnded()) {
+          && !outer.hasEnded()
+          && allowed-- == 0) {
         throw new IllegalStateException(
-            "cyclic load: the loader of %s in cache %s needs its own result"
-                .formatted(Text.quote(call.keys.toString()), Text.quote(name)));
+            "cyclic load: a loader of cache %s needs its own result".formatted(Text.quote(name)));
       }
     }
   }
 
-  private boolean hasEnded() {
-    synchronized (whole) {
-      return whole.ended;
-    }
+  boolean hasEnded() {
+    return whole.ended;
   }
 
   @Override
   public void tag(Collection<String> tags) {
-    List<TargetId> targets =
-        Lists.map(new ArrayList<>(tags), tag -> TargetId.of(new Target.Tag(tag)));
-    change(() -> lineage.add(targets));
+    dependOn(Lists.map(new ArrayList<>(tags), tag -> TargetId.of(new Target.Tag(tag))));
+  }
+
+  void dependOn(List<TargetId> targets) {
+    change(ours -> ours.add(targets));
+    passOn(outer -> outer.dependOn(targets));
   }
 
   @Override
   public void ttl(Duration ttl) {
     Durations.atLeast(Duration.ZERO, "ttl", ttl);
-    change(() -> lineage.setTtl(ttl));
+    long expiry = call.cache.instance.now() + ttl.toNanos();
+    change(inherited ? ours -> ours.expireBy(expiry) : ours -> ours.setTtl(ttl));
+    passOn(outer -> outer.ttl(ttl));
   }
 
   @Override
   public void fromPrimary() {
-    change(lineage::setFromPrimary);
+    if (!inherited) {
+      change(Lineage::setFromPrimary);
+    }
   }
 
   @Override
@@ -113,20 +145,12 @@ final class RunningLoad<K> implements BulkLoad<K> {
   @Override
   public Load of(K key) {
     if (!call.keys.contains(key)) {
-      throw new IllegalArgumentException(
-          "this load does not include the key " + Text.quote(String.valueOf(key)));
+      throw new IllegalArgumentException("this load does not include that key");
     }
     synchronized (whole) {
-      return whole.parts.computeIfAbsent(key, unused -> new RunningLoad<>(call, whole));
+      return whole.parts.computeIfAbsent(
+          key, unused -> new RunningLoad<>(call, whole, new Lineage(call.snapshot), false));
     }
-  }
-
-  void skipCaching() {
-    cached = false;
-  }
-
-  boolean isCached() {
-    return cached;
   }
 
   /** A copy, which later tags and reads do not change. */
@@ -138,13 +162,22 @@ final class RunningLoad<K> implements BulkLoad<K> {
     return copy;
   }
 
-  private void change(Runnable change) {
+  void change(Consumer<Lineage> change) {
     synchronized (whole) {
-      if (whole.ended) {
+      if (!whole.ended) {
+        change.accept(lineage);
+      } else if (!inherited) {
         throw new IllegalStateException(
             "the load has ended, and its value can no longer be tagged");
       }
-      change.run();
+    }
+  }
+
+  /** A write loads no key. What it reads inside a load, that load has read too. */
+  private void passOn(Consumer<RunningLoad<?>> change) {
+    RunningLoad<?> outer = call.caller.load();
+    if (outer != null && call.keys.isEmpty()) {
+      change.accept(outer.heir());
     }
   }
 
@@ -156,6 +189,7 @@ final class RunningLoad<K> implements BulkLoad<K> {
         whole.dirty |= uncommitted;
       }
     }
+    passOn(outer -> outer.inherit(part, uncommitted));
   }
 
   /** Returns whether the loader may have seen uncommitted data. */

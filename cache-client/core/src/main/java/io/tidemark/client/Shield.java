@@ -11,12 +11,15 @@ import io.tidemark.client.store.Timers;
 import io.tidemark.redis.Replies;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -89,20 +92,33 @@ final class Shield {
                 (cause instanceof IOException
                         || cause instanceof SQLException
                         || cause instanceof TimeoutException)
-                    && !blamesTheData(cause));
+                    && !blamesTheRequest(cause));
+  }
+
+  /** Whether any caller would have met it. */
+  boolean isSourceFailure(Throwable failure) {
+    try {
+      return failure instanceof SourceUnavailableException
+          || settings.sourceFailure().test(failure);
+    } catch (RuntimeException broken) {
+      return false;
+    }
   }
 
   private static Stream<Throwable> causes(Throwable failure) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
   }
 
-  private static boolean blamesTheData(Throwable cause) {
-    // SQL states 22 and 23: a bad value, and a violated constraint.
+  private static boolean blamesTheRequest(Throwable cause) {
+    // The SQL states: a bad value, a violated constraint, an error raised by hand, and no
+    // privilege.
     return cause instanceof FileNotFoundException
+        || cause instanceof NoSuchFileException
+        || cause instanceof AccessDeniedException
         || cause instanceof JacksonException
         || cause instanceof SQLDataException
         || (cause instanceof SQLException sql
-            && String.valueOf(sql.getSQLState()).matches("2[23].*"));
+            && String.valueOf(sql.getSQLState()).matches("(22|23|45|P0).*|42501"));
   }
 
   /** A turn to load, if one is free now. */
@@ -180,13 +196,16 @@ final class Shield {
   private static <T> Attempt<T> failed(Throwable failure) {
     boolean interrupted =
         Thread.currentThread().isInterrupted()
+            || failure instanceof CancellationException
             || causes(failure).anyMatch(cause -> cause instanceof InterruptedException);
     return new Attempt<>(null, failure, interrupted);
   }
 
   private void record(int keys, Attempt<?> attempt, long nanos) {
     Throwable failure = attempt.failure;
-    observer.load(nanos, failure == null);
+    if (!(failure instanceof CancellationException)) {
+      observer.load(nanos, failure == null);
+    }
     if (attempt.interrupted) {
       breaker.releasePermission(); // It shows neither that the source is well nor that it is not.
       return;

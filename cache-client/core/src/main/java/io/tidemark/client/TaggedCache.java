@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * A cache in this process (L1) and in Redis (L2), whose entries are invalidated by tag, by key or
  * all at once.
  *
- * <p>A key is loaded once per region, however many callers want it, and they all get that load's
- * result or its exception. A fault in Redis, Kafka or the invalidator never reaches a caller.
- * Callers share the objects that they get, and must not change them unless the cache {@linkplain
- * CacheBuilder#copyOnRead copies on read}.
+ * <p>A key is loaded once per region, however many callers want it. The caller who ran the loader
+ * gets what it returned or threw. The others get the value, as a copy unless it is deeply
+ * immutable, and an exception only if the source has failed. A fault in Redis, Kafka or the
+ * invalidator never reaches a caller.
  *
  * <p>Any method that loads may throw {@link SourceUnavailableException}. A blocking method whose
  * thread is interrupted while it waits throws {@link java.util.concurrent.CancellationException}

@@ -14,7 +14,6 @@ import io.tidemark.Receipt;
 import io.tidemark.redis.RedisAddress;
 import java.lang.reflect.Type;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -50,7 +49,7 @@ public final class Tidemark implements AutoCloseable {
     return new Builder();
   }
 
-  /** A cache of strings, of byte arrays, or of anything else as JSON. */
+  /** A cache of strings, of byte arrays, or of any other objects. */
   public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType) {
     return cacheOf(name, keyType, valueType);
   }
@@ -70,9 +69,9 @@ public final class Tidemark implements AutoCloseable {
     return cache(name, keyType, this.<V>codecFor(valueType));
   }
 
-  <V> ValueCodec<V> codecFor(Type valueType) {
+  private <V> ValueCodec<V> codecFor(Type valueType) {
     TypeFactory types = mapper != null ? mapper.getTypeFactory() : TypeFactory.defaultInstance();
-    return Codecs.forType(types.constructType(valueType), mapper, List.of());
+    return Codecs.forType(types.constructType(valueType), mapper);
   }
 
   Instance instance() {
@@ -236,7 +235,7 @@ public final class Tidemark implements AutoCloseable {
       return this;
     }
 
-    /** Encodes JSON values with a copy of this mapper, in which class names are turned off. */
+    /** Stores objects as JSON, by a copy of this mapper in which class names are turned off. */
     public Builder objectMapper(ObjectMapper mapper) {
       this.mapper = JsonCodec.harden(mapper);
       return this;

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -40,50 +41,74 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
   @Override
   public <X extends Exception> @Nullable V get(K key, Loader<? super K, ? extends V, X> loader)
       throws X {
-    Copy<V> copy = plainHit(key);
-    if (copy == null) {
-      return read(List.of(key), ofOne(key, loader)).get(key);
+    return get(key, loader, ReadOptions.plain());
+  }
+
+  <X extends Exception> @Nullable V get(
+      K key, Loader<? super K, ? extends V, X> loader, ReadOptions<V> options) throws X {
+    Object localKey = cache.localKey(key);
+    Copy<V> copy = plainHit(localKey);
+    V value = copy == null ? null : copy.value();
+    if (copy == null || (value != null && !options.accepts().test(value))) {
+      return read(List.of(key), ofOne(key, loader), options).get(key);
     }
+    cache.count(localKey, Result.L1);
     if (cache.audit != null && cache.audit.picks(copy)) {
       cache.audit.check(key, copy, ofOne(key, loader));
     }
-    return copy.value();
+    return value;
   }
 
   @Override
   public <X extends Exception> Map<K, V> getAll(
       Collection<? extends K> keys, BulkLoader<K, V, X> loader) throws X {
-    return read(keys, completed(loader));
+    return read(keys, completed(loader), ReadOptions.plain());
   }
 
   @Override
   public @Nullable V getIfPresent(K key) {
-    Copy<V> copy = plainHit(key);
-    return copy != null ? copy.value() : read(List.of(key), null).get(key);
+    Object localKey = cache.localKey(key);
+    Copy<V> copy = plainHit(localKey);
+    if (copy == null) {
+      return read(List.of(key), null, ReadOptions.plain()).get(key);
+    }
+    cache.count(localKey, Result.L1);
+    return copy.value();
   }
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(
       K key, AsyncLoader<? super K, ? extends V> loader) {
-    Copy<V> copy = plainHit(key);
-    if (copy == null) {
-      return readAsync(List.of(key), ofOneAsync(key, loader), values -> values.get(key));
+    return getAsync(key, loader, ReadOptions.plain(), false);
+  }
+
+  /** If the caller {@code mayBlock}, it does all that comes before the loader's call, and that. */
+  CompletableFuture<@Nullable V> getAsync(
+      K key, AsyncLoader<? super K, ? extends V> loader, ReadOptions<V> options, boolean mayBlock) {
+    Object localKey = cache.localKey(key);
+    Copy<V> copy = plainHit(localKey);
+    V value = copy == null ? null : copy.value();
+    if (copy == null || (value != null && !options.accepts().test(value))) {
+      return mayBlock
+          ? readOnCaller(key, loader, options)
+          : readAsync(List.of(key), ofOneAsync(key, loader), options, values -> values.get(key));
     }
+    cache.count(localKey, Result.L1);
     if (cache.audit != null && cache.audit.picks(copy)) {
       cache.audit.check(key, copy, ofOneAsync(key, loader));
     }
-    return completedFuture(copy.value());
+    return completedFuture(value);
   }
 
   @Override
   public CompletableFuture<Map<K, V>> getAllAsync(
       Collection<? extends K> keys, AsyncBulkLoader<K, V> loader) {
-    return readAsync(keys, requireNonNull(loader, "loader"), values -> values);
+    return readAsync(keys, requireNonNull(loader, "loader"), ReadOptions.plain(), values -> values);
   }
 
   @Override
   public CompletableFuture<@Nullable V> getIfPresentAsync(K key) {
-    return readAsync(List.of(key), null, values -> values.get(key));
+    return readAsync(List.of(key), null, ReadOptions.plain(), values -> values.get(key));
   }
 
   @Override
@@ -97,7 +122,7 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
       while (rest.hasNext() && batch.size() < WARM_BATCH) {
         batch.add(rest.next());
       }
-      Read<K, V> read = answer(batch, completed(loader), caller);
+      Read<K, V> read = answer(batch, completed(loader), ReadOptions.plain(), caller);
       caller.runUntil(storing);
       storing = read.stored();
       done += batch.size();
@@ -114,8 +139,8 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
 
   /** A fresh copy in L1, for a thread that is inside no load or transaction. Allocates nothing. */
   @SuppressWarnings("ReferenceEquality")
-  private @Nullable Copy<V> plainHit(K key) {
-    Copy<V> copy = cache.local.policy().getIfPresentQuietly(requireNonNull(key, "key"));
+  private @Nullable Copy<V> plainHit(Object localKey) {
+    Copy<V> copy = cache.local.policy().getIfPresentQuietly(localKey);
     if (copy == null) {
       return null;
     }
@@ -126,23 +151,28 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
       return null;
     }
     if (copy.touch(now)) {
-      var unused = cache.local.getIfPresent(key);
+      var unused = cache.local.getIfPresent(localKey);
     }
-    cache.count(key, Result.L1);
     return copy;
   }
 
-  private Map<K, V> read(Collection<? extends K> keys, @Nullable AsyncBulkLoader<K, V> loader) {
+  private Map<K, V> read(
+      Collection<? extends K> keys,
+      @Nullable AsyncBulkLoader<K, V> loader,
+      ReadOptions<V> options) {
     CallerThread caller = new CallerThread();
-    Read<K, V> read = answer(keys, loader, caller);
+    Read<K, V> read = answer(keys, loader, options, caller);
     Map<K, V> values = read.values();
     caller.runUntil(read.stored());
     return values;
   }
 
   private Read<K, V> answer(
-      Collection<? extends K> keys, @Nullable AsyncBulkLoader<K, V> loader, CallerThread caller) {
-    Read<K, V> read = new Read<>(cache, keys, loader, caller);
+      Collection<? extends K> keys,
+      @Nullable AsyncBulkLoader<K, V> loader,
+      ReadOptions<V> options,
+      CallerThread caller) {
+    Read<K, V> read = newRead(keys, loader, options, caller, Thread.currentThread());
     boolean answered = false;
     try {
       read.start();
@@ -153,7 +183,7 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
       }
     }
     if (!answered) {
-      throw new CancellationException("interrupted while waiting for a value");
+      throw interrupted();
     }
     Throwable failure = read.failure();
     if (failure != null) {
@@ -166,8 +196,43 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
   private <T extends @Nullable Object> CompletableFuture<T> readAsync(
       Collection<? extends K> keys,
       @Nullable AsyncBulkLoader<K, V> loader,
+      ReadOptions<V> options,
       Function<Map<K, V>, T> extract) {
-    Read<K, V> read = new Read<>(cache, keys, loader, instance.executor);
+    return start(
+        newRead(keys, loader, options, CallerContext.carriedTo(instance.executor), null), extract);
+  }
+
+  private CompletableFuture<@Nullable V> readOnCaller(
+      K key, AsyncLoader<? super K, ? extends V> loader, ReadOptions<V> options) {
+    BorrowedThreads threads = new BorrowedThreads(instance.executor);
+    AsyncBulkLoader<K, V> watched = ofOneAsync(key, threads.watch(loader));
+    Read<K, V> read = newRead(List.of(key), watched, options, threads, Thread.currentThread());
+    CompletableFuture<@Nullable V> result = start(read, values -> values.get(key));
+    if (!threads.runUntilLoaderReturnsOr(read.answered)) {
+      result.completeExceptionally(interrupted());
+      read.abandon();
+    }
+    return result;
+  }
+
+  private Read<K, V> newRead(
+      Collection<? extends K> keys,
+      @Nullable AsyncBulkLoader<K, V> loader,
+      ReadOptions<V> options,
+      Executor executor,
+      @Nullable Thread blocked) {
+    return new Read<>(
+        cache,
+        keys,
+        new Reader<>(loader, options, instance.context(), executor, blocked, new WaitGraph.Node()));
+  }
+
+  private static CancellationException interrupted() {
+    return new CancellationException("interrupted while waiting for a value");
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> start(
+      Read<K, V> read, Function<Map<K, V>, T> extract) {
     read.start();
     CompletableFuture<T> result = new CompletableFuture<>();
     // In the reader's context, so that reads chained onto a nested one are nested too.

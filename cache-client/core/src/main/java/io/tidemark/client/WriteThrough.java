@@ -5,6 +5,7 @@ import io.tidemark.Target;
 import io.tidemark.client.log.AppliedLog;
 import io.tidemark.client.log.Stamped;
 import io.tidemark.client.log.Watches;
+import io.tidemark.client.store.Leases;
 import io.tidemark.client.store.SharedStore.Write;
 import io.tidemark.protocol.TargetId;
 import java.time.Duration;
@@ -58,7 +59,15 @@ final class WriteThrough {
       Instance.Published published = instance.invalidate(invalidation);
       published.receipt().join();
       if (awaitProof(instance, published)) {
-        storeIfAlone(cache, key, value, load.lineageOf(key), watch, nanos).join();
+        storeIfAlone(
+                cache,
+                key,
+                cache.copies.freeze(value),
+                load.lineageOf(key),
+                List.of(watch),
+                instance.leases.newLease(),
+                nanos)
+            .join();
       }
       return value;
     }
@@ -68,20 +77,19 @@ final class WriteThrough {
   static <K, V> CompletableFuture<Void> storeIfAlone(
       CacheState<K, V> cache,
       K key,
-      @Nullable V value,
+      Frozen<V> value,
       Lineage lineage,
-      Watches.Watch watch,
+      List<Watches.Watch> watches,
+      Leases.Lease lease,
       long nanos) {
     List<Write> writes = new ArrayList<>();
-    if (restamp(cache, lineage, watch)) {
+    if (value.isShareable() && restamp(cache, lineage, watches)) {
       TargetId id = TargetId.of(cache.target(key));
-      Copies.Loaded<V> loaded =
-          cache.copies.fromLoad(id, value, lineage, nanos, cache.instance.now());
-      if (loaded.shareable()) {
-        cache.keep(key, loaded, writes);
-      }
+      long now = cache.instance.now();
+      cache.keep(
+          cache.localKey(key), cache.copies.fromLoad(id, value, lineage, nanos, now), writes);
     }
-    return cache.store(writes, cache.instance.leases.newLease());
+    return cache.store(writes, lease);
   }
 
   /** Waits until every event acknowledged before ours has been applied, and ours with them. */
@@ -91,14 +99,17 @@ final class WriteThrough {
         && instance.bounded(applied.receipts().whenVouched(applied.position()), PATIENCE).join();
   }
 
-  private static boolean restamp(CacheState<?, ?> cache, Lineage lineage, Watches.Watch watch) {
+  private static boolean restamp(
+      CacheState<?, ?> cache, Lineage lineage, List<Watches.Watch> watches) {
     Instance instance = cache.instance;
     // Taken before the checks, so that whatever they miss comes after it.
     long vouched = instance.applied.vouched();
     List<TargetId> others = new ArrayList<>(lineage.targets());
     others.add(TargetId.of(new Target.Cache(cache.settings.name())));
+    watches.forEach(watch -> others.remove(watch.target()));
     Stamped asWritten = new Stamped(others, lineage.data(), lineage.asked(), 0);
-    if (!instance.applied.spares(asWritten) || !watch.sawOnlyOwnEvent()) {
+    if (!instance.applied.spares(asWritten)
+        || !watches.stream().allMatch(Watches.Watch::sawOnlyOwnEvent)) {
       return false;
     }
     lineage.restamp(vouched);

@@ -3,6 +3,7 @@ package io.tidemark.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -33,7 +34,9 @@ class BuilderTest extends WithoutRedis {
     refuses(() -> cache().localMaxEntries(-1), "localMaxEntries (-1)");
     refuses(() -> cache().localMaxEntries(1).localMaxBytes(1).build(), "not both");
     refuses(() -> tidemark.cache("c", Double.class, String.class).build(), "needs a KeyCodec");
-    refuses(() -> tidemark.cache("c", Long.class, Class.class), "holds a Class");
+    try (Tidemark json = builder().objectMapper(new ObjectMapper()).build()) {
+      refuses(() -> json.cache("c", Long.class, Class.class), "holds a Class");
+    }
   }
 
   @Test

@@ -30,12 +30,14 @@ class CodecsTest {
   }
 
   @Test
-  void listedClassIsReadAtOnce() throws Exception {
+  void aClassThatTheTypeDoesNotNameIsReadOnceItHasBeenEncoded() throws Exception {
     TypeReference<Object> any = new TypeReference<>() {};
     byte[] bytes = codec(any).encode(new Item(1));
 
-    assertThat(codec(any, Item.class).decode(bytes)).isEqualTo(new Item(1));
-    assertThatThrownBy(() -> codec(any).decode(bytes)).isInstanceOf(UnknownClassException.class);
+    ValueCodec<Object> other = codec(any);
+    assertThatThrownBy(() -> other.decode(bytes)).isInstanceOf(UnknownClassException.class);
+    other.encode(new Item(2));
+    assertThat(other.decode(bytes)).isEqualTo(new Item(1));
   }
 
   @Test
@@ -44,8 +46,7 @@ class CodecsTest {
         .isInstanceOf(UnsupportedValueException.class);
   }
 
-  private static <V> ValueCodec<V> codec(TypeReference<V> type, Class<?>... allowed) {
-    return Codecs.forType(
-        TypeFactory.defaultInstance().constructType(type), null, List.of(allowed));
+  private static <V> ValueCodec<V> codec(TypeReference<V> type) {
+    return Codecs.forType(TypeFactory.defaultInstance().constructType(type), null);
   }
 }

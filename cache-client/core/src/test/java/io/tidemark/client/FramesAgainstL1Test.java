@@ -52,8 +52,7 @@ class FramesAgainstL1Test {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Instance instance = new Instance(settings)) {
       ValueCodec<Integer> codec =
-          Codecs.forType(
-              TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
+          Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null);
       TaggedCache<Integer, Integer> cache =
           new CacheBuilder<>(instance, "cache", Integer.class, codec).build();
       List<CompletableFuture<Void>> readers =

@@ -73,10 +73,31 @@ class IntegrationTest {
     assertThat(words.getIfPresent(2)).isNull();
   }
 
+  @Test
+  void aRejectedValueIsNotOfferedToALoadOnceItIsInvalidated() {
+    words.get(1, (key, load) -> "old");
+    ReadOptions<String> invalidating =
+        new ReadOptions<>(value -> tidemark.invalidate(KEY).isCancelled(), true);
+
+    assertThat(
+            integration.get(
+                words,
+                1,
+                (key, load) -> "instead of " + integration.rejectedBy(load),
+                invalidating))
+        .isEqualTo("instead of null");
+    assertThat(
+            integration.get(
+                words,
+                1,
+                (key, load) -> "" + integration.rejectedBy(load),
+                new ReadOptions<>(value -> false, true)))
+        .isEqualTo("instead of null");
+  }
+
   private void put(String value, Load write) {
-    PendingPut<Integer, String> put = integration.prepare(words, 1, value, write);
+    var put = integration.prepare(words, 1, value, false, List.of(), write);
     integration.publish(KEY, List.of(put), Duration.ofSeconds(5)).join();
-    put.settled().join();
   }
 
   private static String tagged(Load load, String value) {

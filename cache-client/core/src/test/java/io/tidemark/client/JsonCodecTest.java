@@ -143,7 +143,7 @@ class JsonCodecTest {
   }
 
   private static <V> ValueCodec<V> codec(TypeReference<V> type) {
-    return Codecs.forType(MAPPER.constructType(type), MAPPER, List.of());
+    return Codecs.forType(MAPPER.constructType(type), MAPPER);
   }
 
   private static Row row(Random random, int depth) {

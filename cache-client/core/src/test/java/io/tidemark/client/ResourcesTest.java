@@ -109,13 +109,18 @@ class ResourcesTest extends WithoutRedis {
   }
 
   @Test
-  void hotKeyBecomesAGaugeThatCloseRemoves() {
-    var cache = cache().build();
+  void hotKeysBecomeGaugesThatHaveTheirTextOnlyOnRequestAndThatCloseRemoves() {
+    var shown = cache("shown").showKeys().build();
+    var secret = cache("secret").build();
     until(
         () -> {
-          keys(1000).forEach(hit -> cache.get(42, counting()));
-          return meters.find("tidemark.hot.key.rate").tag("key", "42").gauge() != null;
+          keys(1000).forEach(hit -> shown.get(42, counting()));
+          keys(1000).forEach(hit -> secret.get(4711, counting()));
+          return meters.find("tidemark.hot.key.rate").gauges().size() == 2;
         });
+    assertThat(meters.find("tidemark.hot.key.rate").gauges())
+        .extracting(gauge -> gauge.getId().getTag("cache") + " " + gauge.getId().getTag("key"))
+        .containsExactlyInAnyOrder("shown 42", "secret #1");
     tidemark.close();
     assertThat(meters.getMeters()).isEmpty();
   }
@@ -124,7 +129,7 @@ class ResourcesTest extends WithoutRedis {
   void clientWorksWithoutMicrometer() throws Exception {
     List<URL> path = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (!entry.isEmpty() && !Path.of(entry).getFileName().toString().startsWith("micrometer")) {
+      if (!entry.isEmpty() && !entry.contains("micrometer")) {
         path.add(Path.of(entry).toUri().toURL());
       }
     }
@@ -145,6 +150,7 @@ class ResourcesTest extends WithoutRedis {
       try (Tidemark tidemark = Tidemark.builder().redis(redis).namespace("shop").build()) {
         var cache = tidemark.cache("texts", Integer.class, String.class).build();
         cache.get(1, (key, load) -> "first");
+        cache.getIfPresentAsync(2).join();
         return cache.get(1, (key, load) -> "second");
       }
     }

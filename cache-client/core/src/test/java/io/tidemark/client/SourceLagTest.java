@@ -201,7 +201,7 @@ class SourceLagTest {
 
   private TaggedCache<Integer, Integer> cache(String name) {
     ValueCodec<Integer> codec =
-        Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null, List.of());
+        Codecs.forType(TypeFactory.defaultInstance().constructType(Integer.class), null);
     return new CacheBuilder<>(instance, name, Integer.class, codec).build();
   }
 }

@@ -1,10 +1,6 @@
 package io.tidemark.spring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tidemark.spring.key.EntryKey;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import org.springframework.cache.interceptor.SimpleKey;
 
 /**
@@ -33,13 +29,5 @@ public final class CacheKeys {
       throw new IllegalArgumentException(entry.advice());
     }
     return text;
-  }
-
-  static byte[] sha256(String text) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.spring;
 
+import io.tidemark.client.codec.ObjectCodec;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -31,8 +32,14 @@ final class CachedMethod {
       ClassUtils.isPresent("reactor.core.publisher.Flux", CachedMethod.class.getClassLoader());
 
   final Form form;
-  final ValueTypes.Known valueType;
+  final ValueType valueType;
+
+  /** For the cache whose loader is the method. */
   final Reader reader;
+
+  /** For the caches before that one, whose loaders read the next. */
+  final Reader frontReader;
+
   final @Nullable ReactiveResult reactive;
   final @Nullable TagExpressions tags;
   final @Nullable TagExpressions invalidatedTags;
@@ -47,7 +54,7 @@ final class CachedMethod {
       Method called,
       Class<?> targetClass,
       Collection<CacheOperation> operations,
-      ValueTypes types,
+      ObjectCodec codec,
       BeanResolver beans) {
     Method method = AopUtils.getMostSpecificMethod(called, targetClass);
     if (Proxy.isProxyClass(targetClass)) {
@@ -70,14 +77,18 @@ final class CachedMethod {
       form = Form.PLAIN;
     }
     boolean stores = !operations.stream().allMatch(CacheEvictOperation.class::isInstance);
-    valueType = stores ? types.of(type) : types.of(Object.class);
+    valueType = stores ? ValueType.declare(type, codec) : ValueType.ANY;
 
     CacheTags tagged = find(CacheTags.class, called, targetClass);
     tags = tagged == null ? null : new TagExpressions(tagged.value(), method, beans);
     InvalidateTags invalidated = find(InvalidateTags.class, called, targetClass);
     invalidatedTags =
         invalidated == null ? null : new TagExpressions(invalidated.value(), method, beans);
-    reader = new Reader(valueType, tagged != null && tagged.value().length > 0);
+    boolean sync =
+        operations.stream()
+            .anyMatch(operation -> operation instanceof CacheableOperation read && read.isSync());
+    reader = new Reader(valueType, sync, tagged != null && tagged.value().length > 0);
+    frontReader = new Reader(valueType, sync, true);
   }
 
   boolean isBlocking() {

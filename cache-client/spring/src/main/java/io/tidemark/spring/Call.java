@@ -3,13 +3,11 @@ package io.tidemark.spring;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -26,7 +24,8 @@ import org.springframework.util.ObjectUtils;
  */
 final class Call {
   /** One cache that a {@code @Cacheable} names. */
-  private record Level(Operation operation, Cache cache, Object key) {}
+  private record Level(
+      Operation operation, Cache cache, @Nullable TidemarkCache ours, Object key) {}
 
   /** Calls the method, and gives its eventual value. */
   interface AsyncInvoker {
@@ -35,11 +34,13 @@ final class Call {
 
   final CachedMethod method;
   final MethodInvocation invocation;
+  final Caches caches;
   final Services services;
   final OtherCaches others;
 
   private final List<Level> levels = new ArrayList<>(1);
   private final @Nullable Writes writes;
+  private volatile @Nullable Object returned;
 
   /** {@code share} says which of the method's puts and evictions are this call's to make. */
   Call(
@@ -47,17 +48,18 @@ final class Call {
       MethodInvocation invocation,
       List<Operation> operations,
       Writes.Share share,
-      Services services,
+      Caches caches,
       OtherCaches others) {
     this.method = method;
     this.invocation = invocation;
-    this.services = services;
+    this.caches = caches;
+    this.services = caches.services;
     this.others = others;
     for (Operation operation : operations) {
       if (operation.getOperation() instanceof CacheableOperation && operation.applies(null)) {
         Object key = operation.key(null);
         for (Cache cache : operation.caches()) {
-          levels.add(new Level(operation, cache, key));
+          levels.add(new Level(operation, cache, caches.behind(cache), key));
         }
       }
     }
@@ -67,7 +69,7 @@ final class Call {
   @Nullable Object run() {
     return switch (method.form) {
       case PLAIN -> runBlocking();
-      case OPTIONAL -> Optional.ofNullable(runBlocking());
+      case OPTIONAL -> asOptional(runBlocking());
       case FUTURE -> runAsync();
       case REACTIVE -> requireNonNull(method.reactive).run(this);
     };
@@ -77,9 +79,9 @@ final class Call {
     return !levels.isEmpty();
   }
 
-  /** A reactive result has one for each subscription. */
-  Writes.@Nullable Run beginWrites(@Nullable Function<Changes, CompletableFuture<?>> deferral) {
-    return writes == null ? null : writes.begin(deferral);
+  /** A reactive result has one for each subscription. Without {@code current}, puts only evict. */
+  Writes.@Nullable Run beginWrites(boolean current) {
+    return writes == null ? null : writes.begin(current);
   }
 
   /** On a copy, since a refresh or a second subscription has to pass the inner advice again. */
@@ -98,7 +100,9 @@ final class Call {
   @Nullable Object invoked(
       @Nullable ActiveLoad load, @Nullable Object value, Writes.@Nullable Run run) {
     if (load != null && method.tags != null) {
-      load.tag(method.tags.evaluate(invocation, value));
+      Failures failures = new Failures();
+      load.tag(method.tags.evaluate(invocation, value, failures));
+      failures.rethrow();
     }
     if (run != null) {
       run.invoked(value);
@@ -119,11 +123,11 @@ final class Call {
   }
 
   private @Nullable Object runBlocking() {
-    Writes.Run run = beginWrites(null);
+    Writes.Run run = beginWrites(true);
     if (run == null) {
       return read(0, null);
     }
-    Futures.join(run.before());
+    Futures.join(run.before);
     Object value;
     try {
       value = run.<@Nullable Object>within(() -> read(0, run));
@@ -140,16 +144,24 @@ final class Call {
     return value;
   }
 
+  /** The method's own, if this call has run it. */
+  @SuppressWarnings("ReferenceEquality")
+  private Optional<?> asOptional(@Nullable Object value) {
+    return returned instanceof Optional<?> own && own.orElse(null) == value
+        ? own
+        : Optional.ofNullable(value);
+  }
+
   private CompletableFuture<@Nullable Object> runAsync() {
-    Writes.Run run = beginWrites(null);
+    Writes.Run run = beginWrites(true);
     if (run == null) {
       return readAsync(this::invokeForFuture, null);
     }
-    CompletableFuture<?> before = run.before();
+    CompletableFuture<?> before = run.before;
     ActiveLoad outer = ActiveLoad.current();
     CompletableFuture<@Nullable Object> read;
     try {
-      // A load has to start after the eviction. A plain invocation stays on its caller's thread.
+      // A load has to start after the eviction, which a caller who may block has waited for.
       read =
           reads()
               ? before.thenCompose(
@@ -177,22 +189,22 @@ final class Call {
 
   private @Nullable Object read(int depth, Writes.@Nullable Run run) {
     if (depth == levels.size()) {
-      Object returned = proceed();
+      Object result = proceed();
+      returned = result;
       Object value =
-          method.form == CachedMethod.Form.OPTIONAL
-              ? ObjectUtils.unwrapOptional(returned)
-              : returned;
+          method.form == CachedMethod.Form.OPTIONAL ? ObjectUtils.unwrapOptional(result) : result;
       return invoked(ActiveLoad.current(), value, run);
     }
     Level level = levels.get(depth);
+    Entries.Source source = load -> loaded(level, load, read(depth + 1, run));
     if (level.cache instanceof TidemarkCache ours) {
-      return ours.entries.read(
-          CacheKeys.toText(level.key),
-          method.reader,
-          load -> loaded(level, load, read(depth + 1, run)));
+      return ours.entries.read(level.key, readerAt(depth), source);
+    }
+    if (level.ours != null) {
+      return decorated(level, level.ours, depth).get(source, others);
     }
     Cache.ValueWrapper hit = others.get(level.cache, level.key);
-    return hit != null ? foreignHit(hit) : loaded(level, null, read(depth + 1, run));
+    return hit != null ? foreignHit(hit) : source.compute(null);
   }
 
   private CompletableFuture<@Nullable Object> readAsync(
@@ -205,26 +217,38 @@ final class Call {
     Entries.AsyncSource source =
         load -> readAsync(depth + 1, invoker, run).thenApply(value -> loaded(level, load, value));
     if (level.cache instanceof TidemarkCache ours) {
-      return ours.entries.readAsync(CacheKeys.toText(level.key), method.reader, source);
+      return ours.entries.readAsync(level.key, readerAt(depth), source);
+    }
+    if (level.ours != null) {
+      return decorated(level, level.ours, depth).getAsync(source);
     }
     Cache.ValueWrapper hit = others.get(level.cache, level.key);
     return hit != null ? completedFuture(foreignHit(hit)) : source.compute(null);
   }
 
+  private Reader readerAt(int depth) {
+    boolean readsOurs = depth + 1 < levels.size() && levels.get(depth + 1).ours != null;
+    return readsOurs ? method.frontReader : method.reader;
+  }
+
+  private DecoratedRead decorated(Level level, TidemarkCache ours, int depth) {
+    return new DecoratedRead(level.cache, ours, level.key, readerAt(depth), this::foreignHit);
+  }
+
   /** Its age and its tags are not known, so a cache before it must not keep it. */
   private @Nullable Object foreignHit(Cache.ValueWrapper hit) {
     ActiveLoad load = ActiveLoad.current();
-    if (load != null && levels.get(0).cache instanceof TidemarkCache) {
-      load.ttl(Duration.ZERO);
+    if (load != null && levels.get(0).ours != null) {
+      load.expire();
     }
     return hit.get();
   }
 
   private @Nullable Object loaded(Level level, @Nullable ActiveLoad load, @Nullable Object value) {
     boolean admitted = level.operation.admits(value);
-    if (level.cache instanceof TidemarkCache ours) {
+    if (level.ours != null) {
       if (load != null && admitted) {
-        ours.puts.increment();
+        level.ours.puts.increment();
       } else if (load != null) {
         load.refuse();
       }

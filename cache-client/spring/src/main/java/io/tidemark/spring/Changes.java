@@ -2,8 +2,8 @@ package io.tidemark.spring;
 
 import io.tidemark.Invalidation;
 import io.tidemark.Target;
-import io.tidemark.client.Load;
 import io.tidemark.client.PendingPut;
+import io.tidemark.spring.key.EntryKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -18,22 +18,13 @@ final class Changes {
   private static final int MAX_TARGETS = 1_000_000;
 
   /** Further puts only evict. */
-  private static final int MAX_PUTS = 1000;
+  private static final int MAX_PUTS = 10_000;
 
   /** Escaping can make a target six times as long, and the event must still fit. */
   private static final int EVENT_CHARS = Invalidation.MAX_TARGETS_BYTES / 6;
 
-  record Put(
-      TidemarkCache cache,
-      String key,
-      Stored stored,
-      @Nullable Object original,
-      PendingPut<String, Stored> pending) {
-    /** A commit can change an entity: its version, for one. */
-    boolean isCurrent() {
-      return stored.frozen == null || original == null || stored.frozen.matches(original);
-    }
-  }
+  /** {@code aliases} reach the entries of equal keys, and so this one too. */
+  private record Put(PendingPut<String, Stored> pending, List<Target> aliases) {}
 
   /** Who is told if they cannot be published after a commit. By default, whoever commits. */
   Consumer<RuntimeException> onFailure =
@@ -42,7 +33,10 @@ final class Changes {
       };
 
   private final Set<Target> targets = new LinkedHashSet<>();
-  private final Map<Target, Put> puts = new HashMap<>();
+  private final Map<Target.Key, Put> puts = new HashMap<>();
+
+  /** Spares each eviction a search of the puts. */
+  private boolean aliased;
 
   boolean isEmpty() {
     return targets.isEmpty();
@@ -54,29 +48,57 @@ final class Changes {
           "more than %d evictions in one transaction; use a tag or allEntries"
               .formatted(MAX_TARGETS));
     }
+
     targets.add(target);
     puts.remove(target);
+    if (aliased || target instanceof Target.Cache) {
+      puts.entrySet().removeIf(put -> reaches(target, put.getKey(), put.getValue()));
+    }
+  }
+
+  private static boolean reaches(Target target, Target.Key key, Put put) {
+    return put.aliases.contains(target)
+        || (target instanceof Target.Cache cache && cache.name().equals(key.cache()));
+  }
+
+  boolean names(Target target) {
+    return targets.contains(target);
+  }
+
+  void evict(TidemarkCache cache, EntryKey key) {
+    cache.entries.evictedBy(key).all().forEach(this::add);
   }
 
   /** Without a {@code write}, the value's age is not known, and the key is only evicted. */
-  void put(TidemarkCache cache, String key, Stored made, @Nullable Load write) {
-    Target target = new Target.Key(cache.getName(), key);
-    add(target);
+  void put(TidemarkCache cache, EntryKey key, @Nullable Object value, @Nullable Write write) {
+    Entries.Names names = cache.entries.evictedBy(key);
+    names.all().forEach(this::add);
     cache.puts.increment();
-    Stored stored = cache.codec.detach(made);
-    if (write != null && stored != null) {
-      puts.put(
-          target,
-          new Put(cache, key, stored, made.value, cache.entries.prepare(key, stored, write)));
+    Target.Key entry = names.entry();
+    if (write != null && entry != null) {
+      keep(
+          entry,
+          new Put(write.prepare(cache, key, entry.key(), names.aliases(), value), names.aliases()));
     }
+  }
+
+  private void keep(Target.Key key, Put put) {
+    if (puts.size() < MAX_PUTS) {
+      puts.put(key, put);
+      aliased |= !put.aliases.isEmpty();
+    }
+  }
+
+  /** The value that the key is going to be given, if any. */
+  @Nullable Stored pendingValue(Target.Key key) {
+    Put put = puts.get(key);
+    return put == null ? null : put.pending.value();
   }
 
   void addAll(Changes later) {
     later.targets.forEach(this::add);
     onFailure = later.onFailure;
-    if (puts.size() < MAX_PUTS) {
-      puts.putAll(later.puts);
-    }
+    later.puts.forEach(this::keep);
   }
 
   Changes evictionsOnly() {
@@ -89,11 +111,12 @@ final class Changes {
     puts.clear();
   }
 
-  List<Put> putsOf(Invalidation event) {
+  List<PendingPut<String, Stored>> putsOf(Invalidation event) {
     return event.targets().stream()
         .filter(puts::containsKey)
         .map(puts::get)
-        .filter(Put::isCurrent)
+        .map(Put::pending)
+        .filter(PendingPut::isCurrent)
         .toList();
   }
 

@@ -1,7 +1,5 @@
 package io.tidemark.spring;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.tidemark.client.Load;
 import java.time.Duration;
 import java.util.Collection;
@@ -10,22 +8,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a cached method, or anything that it calls, say what its value depends on. */
 public final class CurrentLoad {
-  private static final Load NONE =
-      new Load() {
-        @Override
-        public void tag(Collection<String> tags) {}
+  /** With no load, it does nothing. */
+  private record Handle(@Nullable ActiveLoad active) implements Load {
+    @Override
+    public void tag(Collection<String> tags) {
+      if (active != null) {
+        active.tag(tags);
+      }
+    }
 
-        @Override
-        public void ttl(Duration ttl) {}
+    @Override
+    public void ttl(Duration ttl) {
+      if (active != null) {
+        active.load.ttl(ttl);
+      }
+    }
 
-        @Override
-        public void fromPrimary() {}
+    @Override
+    public void fromPrimary() {
+      if (active != null) {
+        active.load.fromPrimary();
+      }
+    }
 
-        @Override
-        public <T extends @Nullable Object> T nest(Supplier<T> reads) {
-          return reads.get();
-        }
-      };
+    @Override
+    public <T extends @Nullable Object> T nest(Supplier<T> reads) {
+      return ActiveLoad.within(active, reads);
+    }
+  }
+
+  private static final Load NONE = new Handle(null);
 
   private CurrentLoad() {}
 
@@ -39,6 +51,7 @@ public final class CurrentLoad {
    * cached, as when a {@code condition} is false, its methods do nothing.
    */
   public static Load get() {
-    return requireNonNullElse(ActiveLoad.current(), NONE);
+    ActiveLoad active = ActiveLoad.current();
+    return active == null ? NONE : new Handle(active);
   }
 }

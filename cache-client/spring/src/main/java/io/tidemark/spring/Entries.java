@@ -1,38 +1,41 @@
 package io.tidemark.spring;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.tidemark.Invalidation;
+import io.tidemark.Target;
+import io.tidemark.Text;
 import io.tidemark.client.Integration;
 import io.tidemark.client.Integration.Moment;
 import io.tidemark.client.Load;
-import io.tidemark.client.PendingPut;
+import io.tidemark.client.ReadOptions;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.TransactionScope;
-import io.tidemark.protocol.ReservedTags;
-import java.time.Duration;
-import java.util.Map;
+import io.tidemark.spring.key.EntryKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One cache's reads: the client's, in the caller's transaction, of values that suit the reader. */
+/** One cache's entries in the client, by the application's keys. */
 final class Entries {
+  private static final Logger LOG = LoggerFactory.getLogger(Entries.class);
+  private static final int MAX_ADVICE = 100;
+
   final LongAdder hits = new LongAdder();
   final LongAdder misses = new LongAdder();
+  final TidemarkCache owner;
+  final TaggedCache<String, Stored> cache;
+  final Services services;
 
-  private final TidemarkCache owner;
-  private final TaggedCache<String, Stored> cache;
-  private final Duration absentTtl;
   private final Integration integration;
   private final Transactions transactions;
-
-  /** Puts that have returned to their callers, and are not in the cache yet. */
-  private final Map<String, CompletableFuture<?>> arriving = new ConcurrentHashMap<>();
+  private final Set<String> advised = ConcurrentHashMap.newKeySet();
 
   /** Computes a value. It is given no load if the value will not be cached. */
   interface Source {
@@ -43,77 +46,66 @@ final class Entries {
     CompletableFuture<@Nullable Object> compute(@Nullable ActiveLoad load);
   }
 
-  Entries(
-      TidemarkCache owner,
-      TaggedCache<String, Stored> cache,
-      Integration integration,
-      Transactions transactions) {
+  /**
+   * What an eviction of a key names.
+   *
+   * @param entry null if the key cannot be cached
+   * @param aliases what reaches the entries of equal keys that have another text
+   */
+  record Names(Target.@Nullable Key entry, List<Target> aliases) {
+    List<Target> all() {
+      List<Target> all = new ArrayList<>(aliases);
+      if (entry != null) {
+        all.add(entry);
+      }
+      return all;
+    }
+  }
+
+  Entries(TidemarkCache owner, TaggedCache<String, Stored> cache, Services services) {
     this.owner = owner;
     this.cache = cache;
-    this.absentTtl = integration.absentTtl(cache);
-    this.integration = integration;
-    this.transactions = transactions;
+    this.services = services;
+    this.integration = services.integration();
+    this.transactions = services.transactions();
   }
 
-  TaggedCache<String, Stored> cache() {
-    return cache;
+  @Nullable Object read(Object key, Reader reader, Source source) {
+    Lookup lookup = lookup(EntryKey.of(key), reader);
+    return lookup == null ? source.compute(null) : lookup.get(source);
   }
 
-  @Nullable Object read(String key, Reader reader, Source source) {
+  CompletableFuture<@Nullable Object> readAsync(Object key, Reader reader, AsyncSource source) {
+    Lookup lookup = lookup(EntryKey.of(key), reader);
+    return lookup == null ? source.compute(null) : lookup.getAsync(source);
+  }
+
+  private @Nullable Lookup lookup(EntryKey key, Reader reader) {
+    String text = textOf(key);
     ActiveLoad outer = ActiveLoad.current();
-    if (outer != null && outer.fills(owner, key)) {
-      return source.compute(null); // A service and its repository, say, both cache it.
-    }
-    Lookup lookup = new Lookup(key, reader, outer);
-    Stored stored = lookup.get(source);
-    if (lookup.suits(stored)) {
-      return lookup.answer(stored);
-    }
-    if (stored.onlyFor == null) {
-      Runnable forget = hide(key);
-      try {
-        stored = lookup.get(source);
-      } finally {
-        forget.run();
-      }
-    }
-    return lookup.suits(stored) ? lookup.answer(stored) : source.compute(null);
+    // A service and its repository, say, may both cache the key.
+    return text == null || (outer != null && outer.fills(owner, text))
+        ? null
+        : new Lookup(this, key, text, reader, outer);
   }
 
-  CompletableFuture<@Nullable Object> readAsync(String key, Reader reader, AsyncSource source) {
-    ActiveLoad outer = ActiveLoad.current();
-    // The client's loader would run on another thread, outside the transaction that has written.
-    if ((outer != null && outer.fills(owner, key)) || transactions.hasEvicted()) {
-      return source.compute(null);
+  @Nullable Stored find(EntryKey key) {
+    String text = textOf(key);
+    if (text == null) {
+      return count(key, null);
     }
-    Lookup lookup = new Lookup(key, reader, outer);
-    return lookup
-        .getAsync(source)
-        .thenCompose(
-            stored -> {
-              if (lookup.suits(stored) || requireNonNull(stored).onlyFor != null) {
-                return completedFuture(stored);
-              }
-              Runnable forget = hide(key);
-              return lookup.getAsync(source).whenComplete((again, failure) -> forget.run());
-            })
-        .thenCompose(
-            stored ->
-                lookup.suits(stored)
-                    ? CompletableFuture.<@Nullable Object>completedFuture(lookup.answer(stored))
-                    : ActiveLoad.within(outer, () -> source.compute(null)));
+    try (TransactionScope scope = transactions.hasEvicted() ? transactions.openScope() : null) {
+      Stored own = scope == null ? null : transactions.pendingPut(cache.name(), text);
+      return count(key, own != null ? own : cache.getIfPresent(text));
+    }
   }
 
-  @Nullable Stored find(String key) {
-    awaitPut(key);
-    return count(transactions.hasEvicted() ? null : cache.getIfPresent(key));
-  }
-
-  CompletableFuture<@Nullable Stored> findAsync(String key) {
-    if (transactions.hasEvicted()) {
-      return completedFuture(count(null));
-    }
-    return afterPut(key, () -> cache.getIfPresentAsync(key)).thenApply(this::count);
+  /** What is chained to the result stays on its caller's thread, where that may block. */
+  CompletableFuture<@Nullable Stored> findAsync(EntryKey key) {
+    String text = key.text();
+    return text == null || Threads.mayBlock()
+        ? completedFuture(find(key))
+        : cache.getIfPresentAsync(text).thenApply(found -> count(key, found));
   }
 
   /**
@@ -122,174 +114,85 @@ final class Entries {
    * @param since when the value may have been read, if before this call
    * @return what the key had
    */
-  @Nullable Stored fill(String key, @Nullable Object value, @Nullable Moment since) {
-    awaitPut(key);
-    Stored offered = owner.codec.detach(new Stored(value, null, true));
-    if (offered == null) {
-      return cache.getIfPresent(key);
+  @Nullable Stored fill(EntryKey key, @Nullable Object value, @Nullable Moment since) {
+    String text = textOf(key);
+    if (text == null) {
+      return null;
     }
     AtomicBoolean taken = new AtomicBoolean();
     try (TransactionScope earlier = since == null ? null : integration.openTransactionScope(since);
         TransactionScope scope = transactions.openScope()) {
+      long began = integration.now().stamp();
       Stored found =
-          cache.get(
-              key,
-              (text, load) -> {
+          integration.get(
+              cache,
+              text,
+              (k, load) -> {
                 taken.set(true);
-                limitAbsence(value, load);
-                allowForUnknownTags(offered, load);
+                Stored offered = new Stored(value, key.fingerprint(), Stored.UNDECLARED, began);
+                describe(load, key, namesOf(key), offered);
                 transactions.markIfWritten(scope);
                 return offered;
-              });
+              },
+              new ReadOptions<>(stored -> stored.fingerprint == key.fingerprint(), false));
       return taken.get() ? null : found;
     }
   }
 
-  Load beginWrite(Moment began) {
-    return integration.beginWrite(cache, began);
+  Names namesOf(EntryKey key) {
+    String text = key.text();
+    String group = key.group();
+    if (group == null) {
+      return new Names(null, List.of(new Target.Cache(cache.name())));
+    }
+    return new Names(
+        text == null ? null : new Target.Key(cache.name(), text),
+        group.equals(text) ? List.of() : List.of(new Target.Key(cache.name(), group)));
   }
 
-  PendingPut<String, Stored> prepare(String key, Stored stored, Load write) {
-    limitAbsence(stored.value, write);
-    allowForUnknownTags(stored, write);
-    return integration.prepare(cache, key, stored, write);
+  /** The same, for an eviction that is going to happen. */
+  Names evictedBy(EntryKey key) {
+    Names names = namesOf(key);
+    if (!names.aliases.isEmpty()) {
+      advise(key);
+    }
+    return names;
   }
 
-  /** Has the key's readers wait for the put, which takes a bounded time. */
-  void expect(String key, PendingPut<?, ?> put) {
-    CompletableFuture<?> settled = put.settled();
-    arriving.put(key, settled);
-    var unused = settled.thenRun(() -> arriving.remove(key, settled));
+  /** Tells the client what it cannot see of a value that is being loaded. */
+  void describe(Load load, EntryKey key, Names names, Stored stored) {
+    if (names.entry == null) {
+      advise(key);
+      integration.skipCaching(load);
+    }
+    names.aliases.forEach(alias -> integration.dependOn(load, alias));
+    if (stored.value == null) {
+      integration.markAbsent(load);
+    }
   }
 
   long localSize() {
     return integration.localSize(cache);
   }
 
-  /** Makes the next read load the key, and so replace the entry. */
-  private Runnable hide(String key) {
-    return integration.obey(Invalidation.builder().key(cache.name(), key).build());
-  }
-
-  /** A method might have given this value any tag, so it lasts only until one is invalidated. */
-  private void allowForUnknownTags(Stored stored, Load load) {
-    if (stored.untagged && (stored.declared != null || owner.codec.isUsedByAMethod())) {
-      load.tag(ReservedTags.ANY);
-      stored.diesWithAnyTag = true;
+  private @Nullable String textOf(EntryKey key) {
+    String text = key.text();
+    if (text == null) {
+      advise(key);
     }
+    return text;
   }
 
-  private void limitAbsence(@Nullable Object value, Load load) {
-    if (value == null) {
-      load.ttl(absentTtl);
+  private void advise(EntryKey key) {
+    String advice = key.advice();
+    if (advice != null && advised.size() < MAX_ADVICE && advised.add(advice)) {
+      LOG.warn("In cache {}: {}", Text.quote(cache.name()), advice);
     }
   }
 
-  private void awaitPut(String key) {
-    CompletableFuture<?> put = arriving.get(key);
-    if (put != null) {
-      put.join();
-    }
-  }
-
-  private <T extends @Nullable Object> CompletableFuture<T> afterPut(
-      String key, Supplier<CompletableFuture<T>> read) {
-    CompletableFuture<?> put = arriving.get(key);
-    if (put == null) {
-      return read.get();
-    }
-    ActiveLoad outer = ActiveLoad.current();
-    return put.thenComposeAsync(settled -> ActiveLoad.within(outer, read), integration.executor());
-  }
-
-  private @Nullable Stored count(@Nullable Stored found) {
-    (found == null ? misses : hits).increment();
-    return found;
-  }
-
-  /** One caller's read of one key. */
-  private final class Lookup {
-    private final String key;
-    private final Reader reader;
-    private final @Nullable ActiveLoad outer;
-    private final Thread caller = Thread.currentThread();
-    private boolean loaded;
-
-    Lookup(String key, Reader reader, @Nullable ActiveLoad outer) {
-      this.key = key;
-      this.reader = reader;
-      this.outer = outer;
-    }
-
-    Stored get(Source source) {
-      awaitPut(key);
-      try (TransactionScope scope = transactions.openScope()) {
-        return requireNonNull(
-            cache.get(
-                key,
-                (text, load) -> {
-                  ActiveLoad active = begin(load);
-                  try {
-                    return end(active, active.<@Nullable Object>nest(() -> source.compute(active)));
-                  } finally {
-                    // Afterwards, since the method itself may have written or flushed.
-                    if (Thread.currentThread().equals(caller)) {
-                      transactions.markIfWritten(scope);
-                    }
-                  }
-                }));
-      }
-    }
-
-    CompletableFuture<@Nullable Stored> getAsync(AsyncSource source) {
-      return afterPut(
-          key,
-          () ->
-              cache.getAsync(
-                  key,
-                  (text, load) -> {
-                    ActiveLoad active = begin(load);
-                    return active
-                        .nest(() -> source.compute(active))
-                        .thenApply(value -> end(active, value));
-                  }));
-    }
-
-    boolean suits(@Nullable Stored stored) {
-      Object onlyFor = requireNonNull(stored).onlyFor;
-      return (onlyFor == null || equals(onlyFor))
-          && reader.accepts(stored, outer != null, integration);
-    }
-
-    @Nullable Object answer(@Nullable Stored stored) {
-      if (!loaded) {
-        hits.increment();
-      }
-      return requireNonNull(stored).handOut();
-    }
-
-    private ActiveLoad begin(Load load) {
-      loaded = true;
-      misses.increment();
-      return new ActiveLoad(load, owner, key, outer);
-    }
-
-    private Stored end(ActiveLoad active, @Nullable Object value) {
-      if (!active.hasOwnTtl()) {
-        limitAbsence(value, active.load);
-      }
-      Stored made = reader.loaded(value, integration.hasDependencies(active.load));
-      Stored kept = active.isRefused() ? null : owner.codec.detach(made);
-      if (kept != null) {
-        return kept;
-      }
-      integration.skipCaching(active.load);
-      // What `unless` refuses may be one user's own. An absence is not, and spares the source a
-      // herd.
-      if (value != null) {
-        made.onlyFor = this;
-      }
-      return made;
-    }
+  private @Nullable Stored count(EntryKey key, @Nullable Stored found) {
+    boolean hit = found != null && found.fingerprint == key.fingerprint();
+    (hit ? hits : misses).increment();
+    return hit ? found : null;
   }
 }

@@ -2,10 +2,8 @@ package io.tidemark.spring;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.Invalidation;
 import io.tidemark.client.Integration;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -91,13 +89,19 @@ final class Evictions {
     }
     return CompletableFuture.allOf(
             changes.events().stream()
-                .map(event -> publish(event, changes.putsOf(event)))
+                .map(event -> integration.publish(event, changes.putsOf(event), timeout))
                 .toArray(CompletableFuture[]::new))
         .exceptionally(failure -> fail("Kafka", failure));
   }
 
-  /** The same result, on a thread that may run the application's code. */
-  CompletableFuture<?> offIoThread(CompletableFuture<?> sent) {
+  /**
+   * The same result, on a thread that may run the application's code. If this one may block, it
+   * waits, so that what is chained to the result keeps its thread-locals.
+   */
+  CompletableFuture<?> offIoThread(CompletableFuture<?> sent, boolean mayBlock) {
+    if (mayBlock) {
+      sent.handle((done, failure) -> done).join();
+    }
     return sent.isDone()
         ? sent
         : sent.whenCompleteAsync((done, failure) -> {}, integration.executor());
@@ -106,20 +110,6 @@ final class Evictions {
   /** For changes that are in the outbox, and reach the log only with the relay's delay. */
   void obey(Changes changes) {
     changes.events().forEach(event -> AFTER_RELAY.execute(integration.obey(event)));
-  }
-
-  private CompletableFuture<?> publish(Invalidation event, List<Changes.Put> puts) {
-    return integration
-        .publish(event, puts.stream().map(Changes.Put::pending).toList(), timeout)
-        .thenRun(
-            () -> {
-              for (Changes.Put put : puts) {
-                if (event.targets().size() == 1) {
-                  put.stored().logVersion = put.pending().logVersionIfAlone();
-                }
-                put.cache().entries.expect(put.key(), put.pending());
-              }
-            });
   }
 
   private Void fail(String carrier, Throwable failure) {

@@ -16,7 +16,10 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "management.health.tidemark.enabled", matchIfMissing = true)
 class HealthConfiguration {
-  private static String status(WarmUp warmUp) {
+  private static String status(Tidemark tidemark, WarmUp warmUp) {
+    if (tidemark.health().problem() != null) {
+      return "DOWN";
+    }
     return warmUp.isRunning() ? "OUT_OF_SERVICE" : "UP";
   }
 
@@ -25,14 +28,19 @@ class HealthConfiguration {
       return Map.of("inMemory", true);
     }
     Health health = tidemark.health();
-    return new TreeMap<>(
-        Map.of(
-            "blind",
-            health.blind(),
-            "stalenessMillis",
-            health.staleness().toMillis(),
-            "redisAvailable",
-            health.redisAvailable()));
+    Map<String, Object> details =
+        new TreeMap<>(
+            Map.of(
+                "blind",
+                health.blind(),
+                "stalenessMillis",
+                health.staleness().toMillis(),
+                "redisAvailable",
+                health.redisAvailable()));
+    if (health.problem() != null) {
+      details.put("problem", health.problem());
+    }
+    return details;
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -42,7 +50,7 @@ class HealthConfiguration {
     org.springframework.boot.actuate.health.HealthIndicator tidemarkHealthIndicator(
         Tidemark tidemark, TidemarkProperties properties, WarmUp warmUp) {
       return () ->
-          org.springframework.boot.actuate.health.Health.status(status(warmUp))
+          org.springframework.boot.actuate.health.Health.status(status(tidemark, warmUp))
               .withDetails(details(tidemark, properties))
               .build();
     }
@@ -55,7 +63,7 @@ class HealthConfiguration {
     org.springframework.boot.health.contributor.HealthIndicator tidemarkHealthIndicator(
         Tidemark tidemark, TidemarkProperties properties, WarmUp warmUp) {
       return () ->
-          org.springframework.boot.health.contributor.Health.status(status(warmUp))
+          org.springframework.boot.health.contributor.Health.status(status(tidemark, warmUp))
               .withDetails(details(tidemark, properties))
               .build();
     }

@@ -2,21 +2,25 @@ package io.tidemark.spring;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidemark.client.Tidemark;
-import org.springframework.beans.factory.ObjectProvider;
+import org.jspecify.annotations.Nullable;
 
 /** A bean only where there is Micrometer, which so stays out of the other beans' signatures. */
 final class MeterBinding {
-  private final ObjectProvider<MeterRegistry> registry;
+  private final @Nullable MeterRegistry registry;
 
-  MeterBinding(ObjectProvider<MeterRegistry> registry) {
+  MeterBinding(@Nullable MeterRegistry registry) {
     this.registry = registry;
   }
 
   void bind(Tidemark.Builder client) {
-    registry.ifUnique(client::metrics);
+    if (registry != null) {
+      client.metrics(registry);
+    }
   }
 
   void bind(TidemarkCache cache) {
-    registry.ifUnique(new CacheMeters(cache)::bindTo);
+    if (registry != null) {
+      new CacheMeters(cache).bindTo(registry);
+    }
   }
 }

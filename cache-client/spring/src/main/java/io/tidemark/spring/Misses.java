@@ -1,65 +1,126 @@
 package io.tidemark.spring;
 
 import io.tidemark.client.Integration.Moment;
-import java.util.LinkedHashMap;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * When callers of {@code Cache} last missed each key. A value that they go on to put may have been
  * read from the source at any time since.
+ *
+ * <p>Most misses are never followed by a put, so older ones are kept only roughly. Every error is
+ * towards an earlier time, which can cost a put and does not keep an old value.
  */
 final class Misses {
-  private static final int MAX = 10_000;
-  private static final long ANY_THREAD = -1;
+  /** The caller of a miss whose put may come from any thread. */
+  static final long ANYONE = 0;
 
-  private record Asker(long thread, String key) {}
+  private static final int BATCH_SIZE = 10_000;
+  private static final int MAX_BATCHES = 100;
 
-  private record Miss(Moment first, int count) {}
+  /** For this long, any put may belong to a miss that there was no room for. */
+  private static final Duration LONGEST_LOAD = Duration.ofMinutes(10);
 
-  private final Map<Asker, Miss> misses = new LinkedHashMap<>();
+  private record Asker(long caller, String key) {}
 
-  synchronized void record(String key, Moment before) {
-    forget(key);
-    add(onThisThread(key), before);
+  /** With no time, the caller has since put or evicted the key, and older misses do not count. */
+  private record Miss(@Nullable Moment first, int count) {}
+
+  /** Misses by the hash of their asker, all dated like the oldest. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Batch(int[] hashes, Moment oldest, long madeAt) {
+    boolean has(Asker asker) {
+      return Arrays.binarySearch(hashes, asker.hashCode()) >= 0;
+    }
   }
 
-  /**
-   * The put may come from any thread, and has to be as old as the first miss that is still open.
-   */
-  synchronized void recordAsync(String key, Moment before) {
-    add(new Asker(ANY_THREAD, key), before);
+  private static final Miss CLOSED = new Miss(null, 0);
+
+  private final Map<Asker, Miss> recent = new HashMap<>();
+  private final Deque<Batch> older = new ArrayDeque<>();
+
+  /** The batches that there was no room for, oldest first, without their hashes. */
+  private final Deque<Batch> forgotten = new ArrayDeque<>();
+
+  synchronized void record(long caller, String key, Moment before) {
+    Asker asker = new Asker(caller, key);
+    Miss open = caller == ANYONE ? recent.get(asker) : null;
+    // A put from any thread has to be as old as the first miss that is still open.
+    set(asker, open == null ? new Miss(before, 1) : new Miss(open.first, open.count + 1));
   }
 
-  synchronized void forget(String key) {
-    misses.remove(onThisThread(key));
+  /** The caller has evicted the key itself, and so knows that what it had read is old. */
+  synchronized void forget(long caller, String key) {
+    Asker asker = new Asker(caller, key);
+    if (older.isEmpty()) {
+      recent.remove(asker);
+    } else {
+      set(asker, CLOSED);
+    }
   }
 
-  synchronized void forgetAll() {
-    long thread = Thread.currentThread().getId();
-    misses.keySet().removeIf(asker -> asker.thread == thread);
+  synchronized void forgetAll(long caller) {
+    recent.replaceAll((asker, miss) -> asker.caller == caller ? CLOSED : miss);
   }
 
-  synchronized @Nullable Moment take(String key) {
-    Miss miss = misses.remove(onThisThread(key));
-    if (miss == null) {
-      Asker anyone = new Asker(ANY_THREAD, key);
-      miss = misses.remove(anyone);
-      if (miss != null && miss.count > 1) {
-        misses.put(anyone, new Miss(miss.first, miss.count - 1));
+  /** When the miss was that a put follows, if it follows one. */
+  synchronized @Nullable Moment take(long caller, String key) {
+    Asker asker = new Asker(caller, key);
+    Asker anyone = new Asker(ANYONE, key);
+    Miss own = recent.get(asker);
+    Moment since = own != null ? own.first : roughly(asker, anyone);
+    forget(caller, key);
+    if (own != null && since != null) {
+      return since;
+    }
+    Miss open = recent.remove(anyone);
+    if (open != null && open.count > 1) {
+      recent.put(anyone, new Miss(open.first, open.count - 1));
+    }
+    return since != null || open == null ? since : open.first;
+  }
+
+  private @Nullable Moment roughly(Asker asker, Asker anyone) {
+    dropExpired();
+    if (!forgotten.isEmpty()) {
+      return forgotten.element().oldest;
+    }
+    for (Batch batch : older) {
+      if (batch.has(asker) || batch.has(anyone)) {
+        return batch.oldest;
       }
     }
-    return miss == null ? null : miss.first;
+    return null;
   }
 
-  private void add(Asker asker, Moment before) {
-    misses.merge(asker, new Miss(before, 1), (old, added) -> new Miss(old.first, old.count + 1));
-    if (misses.size() > MAX) {
-      misses.remove(misses.keySet().iterator().next());
+  private void set(Asker asker, Miss miss) {
+    recent.put(asker, miss);
+    if (recent.size() < BATCH_SIZE) {
+      return;
+    }
+    recent.values().removeIf(CLOSED::equals);
+    int[] hashes = recent.keySet().stream().mapToInt(Asker::hashCode).sorted().toArray();
+    recent.values().stream()
+        .map(Miss::first)
+        .reduce(Moment::earlier)
+        .ifPresent(oldest -> older.add(new Batch(hashes, oldest, System.nanoTime())));
+    recent.clear();
+    if (older.size() > MAX_BATCHES) {
+      Batch dropped = older.remove();
+      forgotten.add(new Batch(new int[0], dropped.oldest, dropped.madeAt));
+      dropExpired();
     }
   }
 
-  private static Asker onThisThread(String key) {
-    return new Asker(Thread.currentThread().getId(), key);
+  private void dropExpired() {
+    long limit = System.nanoTime() - LONGEST_LOAD.toNanos();
+    while (!forgotten.isEmpty() && forgotten.element().madeAt - limit < 0) {
+      forgotten.remove();
+    }
   }
 }

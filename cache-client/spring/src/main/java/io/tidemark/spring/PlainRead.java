@@ -8,7 +8,6 @@ import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
-import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.KeyGenerator;
@@ -32,7 +31,7 @@ record PlainRead(
       Function<MethodInvocation, Operation> evaluated,
       CacheOperation operation,
       Method method,
-      CacheManager manager,
+      Caches all,
       KeyGenerator generator) {
     int argument = argumentNamedBy(operation.getKey().strip(), method);
     boolean generated = operation.getKey().isEmpty() && operation.getKeyGenerator().isEmpty();
@@ -43,10 +42,7 @@ record PlainRead(
         || !(generated || argument >= 0)) {
       return evaluated;
     }
-    List<Cache> caches =
-        operation.getCacheNames().stream()
-            .map(name -> requireNonNull(manager.getCache(name)))
-            .toList();
+    List<Cache> caches = operation.getCacheNames().stream().<Cache>map(all::named).toList();
     Function<MethodInvocation, @Nullable Object> keys =
         generated
             ? call ->

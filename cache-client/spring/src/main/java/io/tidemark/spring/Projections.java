@@ -37,13 +37,8 @@ import org.springframework.util.StringUtils;
 final class Projections {
   private Projections() {}
 
-  /** With these, a projection whose expressions name a bean is refused. */
-  static List<Surrogate> surrogates() {
-    return surrogates(null);
-  }
-
   /** Empty without Spring Data. */
-  static List<Surrogate> surrogates(@Nullable BeanFactory beans) {
+  static List<Surrogate> surrogates(BeanFactory beans) {
     String marker = "org.springframework.data.projection.TargetAware";
     return ClassUtils.isPresent(marker, Projections.class.getClassLoader())
         ? Proxies.withRows(beans)
@@ -93,7 +88,6 @@ final class Projections {
     /** What the getters and expressions of an interface, and of those nested in it, may ask for. */
     private static final class Needs {
       final Set<String> names = new LinkedHashSet<>();
-      boolean beans;
 
       private final Set<Class<?>> seen = new HashSet<>();
 
@@ -120,15 +114,12 @@ final class Projections {
             names.add(word);
             names.add(StringUtils.uncapitalize(word.replaceFirst("^get", "")));
           }
-          beans |= QUOTED.matcher(value.value()).replaceAll("").contains("@");
         }
         add(ResolvableType.forMethodReturnType(method));
       }
     }
 
     private static final Pattern NAME = Pattern.compile("\\p{javaJavaIdentifierPart}+");
-    private static final Pattern QUOTED = Pattern.compile("'[^']*'");
-
     private static final ClassValue<Needs> NEEDS =
         new ClassValue<>() {
           @Override
@@ -140,20 +131,16 @@ final class Projections {
         };
 
     private final SpelAwareProxyProjectionFactory factory = new SpelAwareProxyProjectionFactory();
-    private final boolean hasBeans;
 
-    private Proxies(@Nullable BeanFactory beans) {
-      hasBeans = beans != null;
-      if (beans != null) {
-        factory.setBeanFactory(beans);
-      }
+    private Proxies(BeanFactory beans) {
+      factory.setBeanFactory(beans);
       ClassLoader loader = ClassUtils.getDefaultClassLoader();
       if (loader != null) {
         factory.setBeanClassLoader(loader);
       }
     }
 
-    static List<Surrogate> withRows(@Nullable BeanFactory beans) {
+    static List<Surrogate> withRows(BeanFactory beans) {
       return List.of(new Proxies(beans), new Rows());
     }
 
@@ -166,10 +153,6 @@ final class Projections {
     public Object replace(Object value) throws UnsupportedValueException {
       Class<?> type = value.getClass().getInterfaces()[0];
       Needs needs = NEEDS.get(type);
-      if (needs.beans && !hasBeans) {
-        throw new UnsupportedValueException(
-            "an expression of " + type.getName() + " names a bean. Return a record instead");
-      }
       Object source = ((TargetAware) value).getTarget();
       if (isRow(source.getClass())) {
         source = columns((Map<?, ?>) source, needs.names);

@@ -1,59 +1,51 @@
 package io.tidemark.spring;
 
+import io.tidemark.Target;
 import io.tidemark.client.Integration;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.ClassUtils;
 
 /**
- * Which cached values will do for one method.
+ * One method's way of reading a cache, and what is known of the values that it loads.
  *
- * <p>A value that was put lacks the tags and parts that the method's own would have, and would
- * outlive their invalidation. So it does only for a method whose values have none. Any tag ends it,
- * in case a later value would have one, but a part's key does not. So until a load has shown that
- * there are no parts, it does only while nothing else has been invalidated since its write began,
- * and never as part of another value, which would outlive that.
+ * <p>A value that was put lacks the tags and parts that the method's own would have. A method that
+ * has any does not use it. But a method shows them only by running, and may have them for only some
+ * keys. So once something has been invalidated that could be one, the method runs for that key, and
+ * the put value stays if it names none.
  */
 final class Reader {
-  private final ValueTypes.@Nullable Known type;
-  private final Class<?> wanted;
-  private final boolean primitive;
-  private volatile boolean seen;
+  final ValueType type;
+
+  /** Whether callers wait for one load however long it takes, as {@code sync = true} asks. */
+  final boolean sync;
+
+  private volatile boolean hasRun;
   private volatile boolean dependent;
 
-  /** For a method that returns this type. */
-  Reader(ValueTypes.Known type, boolean tagged) {
+  Reader(ValueType type, boolean sync, boolean tagged) {
     this.type = type;
-    this.wanted = ClassUtils.resolvePrimitiveIfNecessary(type.raw());
-    this.primitive = type.raw().isPrimitive() && type.raw() != void.class;
+    this.sync = sync;
     this.dependent = tagged;
   }
 
-  /** For callers of {@code Cache}, who have put whatever they read. */
-  Reader() {
-    this.type = null;
-    this.wanted = Object.class;
-    this.primitive = false;
-    this.seen = true;
+  /** Whether the method has been seen to name a tag or to read a part. */
+  boolean isDependent() {
+    return dependent;
   }
 
-  boolean accepts(Stored stored, boolean nested, Integration integration) {
-    if (stored.value == null ? primitive : !wanted.isInstance(stored.value)) {
+  /** Whether an untagged put will do without running the method. */
+  boolean trusts(Stored put, String cache, String key, Integration integration) {
+    if (dependent) {
       return false;
     }
-    if (stored.untagged && type != null && !stored.diesWithAnyTag) {
-      return false; // Its writer has no such method, and took no care of our tags.
-    }
-    return !stored.untagged
-        || (!dependent && (seen || (!nested && stored.logVersion == integration.logVersion())));
+    // Every put invalidates a key of its own cache, which few methods read their parts from.
+    return hasRun
+        ? !integration.isAnythingOutsideInvalidated(cache, put.putAt)
+        : !integration.isAnythingElseInvalidated(new Target.Key(cache, key), put.putAt);
   }
 
-  Stored loaded(@Nullable Object value, boolean hasDependencies) {
-    if (hasDependencies) {
+  void ran(boolean hadDependencies) {
+    if (hadDependencies) {
       dependent = true;
     }
-    if (value != null) {
-      seen = true; // An absence often has no tags where a value would.
-    }
-    return new Stored(value, type, false);
+    hasRun = true;
   }
 }

@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.util.function.Supplier;
 import org.springframework.core.Ordered;
 
-/** With "open in view", an entity can be as old as the request. This notes when that began. */
+/**
+ * Notes when a request begins. With "open in view", an entity can be that old. And a miss in one
+ * request has nothing to do with a put in the next on the same thread.
+ */
 final class RequestStart implements Filter, Ordered {
   private final Supplier<Transactions> transactions;
 

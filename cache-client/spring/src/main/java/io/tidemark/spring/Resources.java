@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -30,6 +32,8 @@ final class Resources {
   private static final boolean JPA =
       isPresent("org.springframework.orm.jpa.EntityManagerHolder")
           && isPresent("jakarta.persistence.EntityManager");
+
+  private static final boolean HIBERNATE = JPA && isPresent("org.hibernate.Session");
 
   /** These databases number a transaction when it first writes. */
   private static final Map<String, String> HAS_WRITTEN =
@@ -59,6 +63,11 @@ final class Resources {
     return false;
   }
 
+  /** Runs a loader so that it reads the database, and no cache of the persistence provider's. */
+  static <T extends @Nullable Object> T pastOtherCaches(Supplier<T> loader) {
+    return HIBERNATE ? SecondLevelCache.bypassed(loader) : loader.get();
+  }
+
   static boolean mayHoldWrites(boolean inTransaction) {
     Set<Answer> answers = EnumSet.noneOf(Answer.class);
     boolean askedDatabase = false;
@@ -71,7 +80,10 @@ final class Resources {
             askedDatabase = true;
           }
         } else if (JPA && resource instanceof EntityManagerHolder holder) {
-          answers.add(askHibernate(holder.getEntityManager().getDelegate()));
+          // An entity from the second-level cache is no more what the database holds.
+          boolean cached = HIBERNATE && SecondLevelCache.hasAnswered(holder.getEntityManager());
+          answers.add(
+              cached ? Answer.WRITTEN : askHibernate(holder.getEntityManager().getDelegate()));
         } else if (resource instanceof ResourceHolder
             && !resource.getClass().getName().equals(MYBATIS)) {
           answers.add(Answer.UNKNOWN);

@@ -2,47 +2,37 @@ package io.tidemark.spring;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a cache holds for a key. Only the value is state. */
+/** What a cache holds for a key. Only the value is state, which an audit compares. */
 final class Stored {
-  private static final long UNKNOWN = -1;
+  /** The {@link #type} of a value that no method has declared. */
+  static final long UNDECLARED = 0;
+
+  /** The {@link #putAt} of a value that has all its tags. */
+  static final long TAGGED = -1;
 
   final @Nullable Object value;
 
-  /** The type that its method declares, if one does. */
-  final transient ValueTypes.@Nullable Known declared;
+  /** Tells apart the keys that have this entry's text. */
+  final transient long fingerprint;
 
-  /** Whether it was put by a writer who named no tags. See {@link Reader}. */
-  final transient boolean untagged;
+  /** The {@linkplain ValueType#id type} that its method declares. */
+  final transient long type;
 
-  /** Whether it carries the tag that is invalidated with every other. */
-  transient volatile boolean diesWithAnyTag;
+  /** When its write began, if it was put by a writer who named no tags. See {@link Reader}. */
+  final transient long putAt;
 
-  /** Set if callers get copies, and then none of them has {@link #value}. */
-  final transient @Nullable Frozen frozen;
-
-  /** The log's version for as long as this put is the only change since its write began. */
-  transient volatile long logVersion = UNKNOWN;
-
-  /** Set if it is not cached, and so is not for those who waited either. */
-  transient volatile @Nullable Object onlyFor;
-
-  Stored(@Nullable Object value, ValueTypes.@Nullable Known declared, boolean untagged) {
-    this(value, declared, untagged, null);
-  }
-
-  Stored(
-      @Nullable Object value,
-      ValueTypes.@Nullable Known declared,
-      boolean untagged,
-      @Nullable Frozen frozen) {
-    this.frozen = frozen;
+  Stored(@Nullable Object value, long fingerprint, long type, long putAt) {
     this.value = value;
-    this.declared = declared;
-    this.untagged = untagged;
+    this.fingerprint = fingerprint;
+    this.type = type;
+    this.putAt = putAt;
   }
 
-  /** The value, for a caller to keep. */
-  @Nullable Object handOut() {
-    return frozen == null ? value : frozen.thaw();
+  boolean isUntaggedPut() {
+    return putAt != TAGGED;
+  }
+
+  Stored asTagged() {
+    return new Stored(value, fingerprint, type, TAGGED);
   }
 }

@@ -47,7 +47,8 @@ final class TagExpressions {
     this.parameters = List.of(requireNonNullElse(NAMES.getParameterNames(method), new String[0]));
   }
 
-  List<String> evaluate(MethodInvocation invocation, @Nullable Object result) {
+  /** The tags of the expressions that work. Those that do not are noted in {@code failures}. */
+  List<String> evaluate(MethodInvocation invocation, @Nullable Object result, Failures failures) {
     Object[] arguments = invocation.getArguments();
     Root root = new Root(method, method.getName(), Arrays.asList(arguments), invocation.getThis());
     var context =
@@ -67,13 +68,16 @@ final class TagExpressions {
     context.setVariable("result", result);
     List<String> tags = new ArrayList<>();
     for (Expression expression : expressions) {
-      try {
-        collect(expression.getValue(context), tags);
-      } catch (EvaluationException e) {
-        if (result != null || !expression.getExpressionString().contains("#result")) {
-          throw e;
-        }
-      }
+      failures.attempt(
+          () -> {
+            try {
+              collect(expression.getValue(context), tags);
+            } catch (EvaluationException e) {
+              if (result != null || !expression.getExpressionString().contains("#result")) {
+                throw e;
+              }
+            }
+          });
     }
     return tags;
   }

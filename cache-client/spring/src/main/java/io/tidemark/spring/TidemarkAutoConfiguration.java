@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.tidemark.Publisher;
 import io.tidemark.client.Integration;
 import io.tidemark.client.Tidemark;
+import io.tidemark.client.codec.ObjectCodec;
 import io.tidemark.publisher.InvalidationPublisher;
 import io.tidemark.publisher.Outbox;
 import java.time.Duration;
@@ -12,10 +13,12 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -51,7 +54,7 @@ import org.springframework.util.function.SingletonSupplier;
     })
 @Conditional(TidemarkAutoConfiguration.CachingIsOn.class)
 @EnableConfigurationProperties(TidemarkProperties.class)
-@Import({AnnotationConfiguration.class, HealthConfiguration.class})
+@Import({AnnotationConfiguration.class, HealthConfiguration.class, JCacheConfiguration.class})
 public final class TidemarkAutoConfiguration {
   private static final Logger LOG = LoggerFactory.getLogger(TidemarkAutoConfiguration.class);
   private static final String MANAGER = "tidemarkCacheManager";
@@ -73,7 +76,18 @@ public final class TidemarkAutoConfiguration {
   }
 
   @Bean
+  static Shutdown tidemarkShutdown() {
+    return new Shutdown();
+  }
+
+  @Bean
+  static ExecutorLineage tidemarkExecutorLineage(ConfigurableListableBeanFactory beans) {
+    return new ExecutorLineage(beans);
+  }
+
+  @Bean(destroyMethod = "")
   Tidemark tidemark(
+      Shutdown shutdown,
       TidemarkProperties properties,
       ObjectProvider<Publisher> publisher,
       ObjectProvider<MeterBinding> meters,
@@ -91,12 +105,20 @@ public final class TidemarkAutoConfiguration {
     }
     meters.ifAvailable(binding -> binding.bind(client));
     customizers.orderedStream().forEach(customizer -> customizer.customize(client));
-    return properties.inMemory() ? client.buildInMemory() : client.build();
+    Tidemark tidemark = properties.inMemory() ? client.buildInMemory() : client.build();
+    shutdown.add(tidemark::close);
+    return tidemark;
   }
 
   @Bean(MANAGER)
   @Fallback
-  TidemarkCacheManager tidemarkCacheManager(
+  TidemarkCacheManager tidemarkCacheManager(Caches caches) {
+    return new TidemarkCacheManager(caches);
+  }
+
+  @Bean
+  Caches tidemarkCaches(
+      BeanFactory beans,
       Tidemark tidemark,
       TidemarkProperties properties,
       Environment environment,
@@ -127,20 +149,23 @@ public final class TidemarkAutoConfiguration {
         Binder.get(environment)
             .bind("spring.cache.redis.time-to-live", Duration.class)
             .orElse(Duration.ZERO);
-    return new TidemarkCacheManager(
-        new Services(tidemark, integration, new ValueTypes(integration), transactions, evictions),
+    ObjectCodec objects = new ObjectCodec(Projections.surrogates(beans));
+    properties.valueTypes().forEach(objects::allow);
+    // Now, since no bean can be looked up once the application is shutting down.
+    MeterBinding binding = meters.getIfAvailable();
+    return new Caches(
+        new Services(tidemark, integration, objects, transactions, evictions),
         properties,
         properties
             .defaults()
             .over(
                 TidemarkProperties.CacheOptions.withTtl(
                     formerTtl.toMillis() > 0 ? formerTtl : null)),
-        cache -> meters.ifAvailable(binding -> binding.bind(cache)));
+        binding == null ? cache -> {} : binding::bind);
   }
 
   @Bean
-  SmartInitializingSingleton tidemarkTransactionFollower(
-      TidemarkCacheManager caches, ListableBeanFactory beans) {
+  SmartInitializingSingleton tidemarkTransactionFollower(Caches caches, ListableBeanFactory beans) {
     return () ->
         beans.getBeansOfType(PlatformTransactionManager.class).values().stream()
             .filter(ConfigurableTransactionManager.class::isInstance)
@@ -174,16 +199,19 @@ public final class TidemarkAutoConfiguration {
   @Configuration(proxyBeanMethods = false)
   @Conditional(KafkaIsSet.class)
   static class Kafka {
-    @Bean
+    @Bean(destroyMethod = "")
     @ConditionalOnMissingBean(Publisher.class)
     InvalidationPublisher tidemarkPublisher(
-        TidemarkProperties properties, Environment environment) {
-      return InvalidationPublisher.builder()
-          .namespace(required("namespace", properties.namespace()))
-          .source(source(environment))
-          .properties(properties.kafkaProperties())
-          .kafka(String.join(",", properties.kafka()))
-          .build();
+        Shutdown shutdown, TidemarkProperties properties, Environment environment) {
+      InvalidationPublisher publisher =
+          InvalidationPublisher.builder()
+              .namespace(required("namespace", properties.namespace()))
+              .source(source(environment))
+              .properties(properties.kafkaProperties())
+              .kafka(String.join(",", properties.kafka()))
+              .build();
+      shutdown.add(publisher::close);
+      return publisher;
     }
   }
 
@@ -192,16 +220,25 @@ public final class TidemarkAutoConfiguration {
   static class Meters {
     @Bean
     MeterBinding tidemarkMeters(ObjectProvider<MeterRegistry> registry) {
-      return new MeterBinding(registry);
+      return new MeterBinding(registry.getIfUnique());
     }
   }
 
   @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(
-      name = {"jakarta.servlet.Filter", "org.springframework.orm.jpa.EntityManagerHolder"})
-  static class OpenInView {
+      name = {"org.hibernate.Session", "org.springframework.orm.jpa.EntityManagerHolder"})
+  static class Hibernate {
     @Bean
-    RequestStart tidemarkRequestStart(ObjectProvider<TidemarkCacheManager> caches) {
+    static SecondLevelCache tidemarkSecondLevelCache() {
+      return new SecondLevelCache();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "jakarta.servlet.Filter")
+  static class Servlet {
+    @Bean
+    RequestStart tidemarkRequestStart(ObjectProvider<Caches> caches) {
       return new RequestStart(
           SingletonSupplier.of(() -> caches.getObject().services.transactions()));
     }

@@ -1,7 +1,10 @@
 package io.tidemark.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.Target;
 import io.tidemark.client.Integration.Moment;
+import io.tidemark.spring.key.EntryKey;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -14,24 +17,27 @@ import org.springframework.util.ClassUtils;
 /** Spring's {@code Cache}, for those who use it directly. Annotations go to its {@link Entries}. */
 final class TidemarkCache implements Cache {
   final Entries entries;
-  final StoredCodec codec;
+
   final LongAdder puts = new LongAdder();
 
   private final String name;
   private final Services services;
-  private final Reader reader = new Reader();
+  private final Reader reader = new Reader(ValueType.ANY, true, false);
   private final Misses misses = new Misses();
 
   TidemarkCache(String name, TidemarkProperties.CacheOptions options, Services services) {
     this.name = name;
     this.services = services;
-    this.codec = new StoredCodec(services.types(), options.copyOnRead());
     this.entries =
         new Entries(
             this,
-            options.applyTo(services.tidemark().cache(name, String.class, codec)).build(),
-            services.integration(),
-            services.transactions());
+            options
+                .applyTo(
+                    services
+                        .tidemark()
+                        .cache(name, String.class, new StoredCodec(services.objects())))
+                .build(),
+            services);
   }
 
   @Override
@@ -41,16 +47,20 @@ final class TidemarkCache implements Cache {
 
   @Override
   public Object getNativeCache() {
-    return entries.cache();
+    return entries.cache;
   }
 
   @Override
   public @Nullable ValueWrapper get(Object key) {
-    String text = CacheKeys.toText(key);
+    Redirect.Handler redirected = Redirect.claim(this, Redirect.Method.GET);
+    if (redirected != null) {
+      return (ValueWrapper) redirected.handle(key, null);
+    }
+    EntryKey entry = EntryKey.of(key);
     Moment before = services.transactions().dataAge();
-    Stored found = entries.find(text);
+    Stored found = entries.find(entry);
     if (found == null && before != null) {
-      misses.record(text, before);
+      misses.record(caller(), textOf(entry), before);
     }
     return wrap(found);
   }
@@ -59,7 +69,7 @@ final class TidemarkCache implements Cache {
   @SuppressWarnings("unchecked")
   public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
     if (type != null) {
-      services.types().of(type);
+      services.objects().allow(type);
     }
     ValueWrapper found = get(key);
     Object value = found == null ? null : found.get();
@@ -76,7 +86,7 @@ final class TidemarkCache implements Cache {
   public <T> @Nullable T get(Object key, Callable<T> loader) {
     return (T)
         entries.read(
-            CacheKeys.toText(key),
+            key,
             reader,
             load -> {
               try {
@@ -89,14 +99,18 @@ final class TidemarkCache implements Cache {
 
   @Override
   public CompletableFuture<?> retrieve(Object key) {
-    String text = CacheKeys.toText(key);
+    Redirect.Handler redirected = Redirect.claim(this, Redirect.Method.RETRIEVE);
+    if (redirected != null) {
+      return (CompletableFuture<?>) requireNonNull(redirected.handle(key, null));
+    }
+    EntryKey entry = EntryKey.of(key);
     Moment before = services.integration().now();
     return entries
-        .findAsync(text)
+        .findAsync(entry)
         .thenApply(
             found -> {
               if (found == null) {
-                misses.recordAsync(text, before);
+                misses.record(Misses.ANYONE, textOf(entry), before);
               }
               return wrap(found);
             });
@@ -106,35 +120,32 @@ final class TidemarkCache implements Cache {
   @SuppressWarnings("unchecked")
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
     return (CompletableFuture<T>)
-        entries.readAsync(
-            CacheKeys.toText(key),
-            reader,
-            load -> (CompletableFuture<@Nullable Object>) loader.get());
+        entries.readAsync(key, reader, load -> (CompletableFuture<@Nullable Object>) loader.get());
   }
 
   @Override
   public void put(Object key, @Nullable Object value) {
-    String text = CacheKeys.toText(key);
-    Moment missed = misses.take(text);
+    if (isRedirected(Redirect.Method.PUT, key, value)) {
+      return;
+    }
+    EntryKey entry = EntryKey.of(key);
+    Moment missed = misses.take(caller(), textOf(entry));
     if (missed != null && !services.evictions().arePossible()) {
       puts.increment();
-      entries.fill(text, value, missed);
+      entries.fill(entry, value, missed);
       return;
     }
     Moment began = missed != null ? missed : services.transactions().dataAge();
     Changes changes = new Changes();
     changes.put(
-        this,
-        text,
-        new Stored(value, null, true),
-        began == null ? null : entries.beginWrite(began));
+        this, entry, value, began == null ? null : new Write(this, began, ValueType.ANY, false));
     Futures.join(services.evictions().submit(changes));
   }
 
   @Override
   public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-    String text = CacheKeys.toText(key);
-    Stored existing = entries.fill(text, value, misses.take(text));
+    EntryKey entry = EntryKey.of(key);
+    Stored existing = entries.fill(entry, value, misses.take(caller(), textOf(entry)));
     if (existing == null) {
       puts.increment();
     }
@@ -143,19 +154,24 @@ final class TidemarkCache implements Cache {
 
   @Override
   public void evict(Object key) {
-    Futures.join(services.evictions().submit(evicting(key)));
+    if (!isRedirected(Redirect.Method.EVICT, key, null)) {
+      Futures.join(services.evictions().submit(evicting(key)));
+    }
   }
 
   @Override
   public boolean evictIfPresent(Object key) {
-    boolean present = entries.cache().getIfPresent(CacheKeys.toText(key)) != null;
+    String text = EntryKey.of(key).text();
+    boolean present = text != null && entries.cache.getIfPresent(text) != null;
     Futures.join(services.evictions().submitAtOnce(evicting(key)));
     return present;
   }
 
   @Override
   public void clear() {
-    Futures.join(services.evictions().submit(clearing()));
+    if (!isRedirected(Redirect.Method.EVICT, null, null)) {
+      Futures.join(services.evictions().submit(clearing()));
+    }
   }
 
   /** Returns false, as Spring asks where it is not known whether there were entries. */
@@ -165,22 +181,39 @@ final class TidemarkCache implements Cache {
     return false;
   }
 
+  private boolean isRedirected(
+      Redirect.Method method, @Nullable Object key, @Nullable Object value) {
+    Redirect.Handler redirected = Redirect.claim(this, method);
+    if (redirected != null) {
+      redirected.handle(key, value);
+    }
+    return redirected != null;
+  }
+
+  private long caller() {
+    return services.transactions().caller();
+  }
+
+  private static String textOf(EntryKey key) {
+    return String.valueOf(key.text());
+  }
+
   private Changes evicting(Object key) {
-    String text = CacheKeys.toText(key);
-    misses.forget(text);
+    EntryKey entry = EntryKey.of(key);
+    misses.forget(caller(), textOf(entry));
     Changes changes = new Changes();
-    changes.add(new Target.Key(getName(), text));
+    changes.evict(this, entry);
     return changes;
   }
 
   private Changes clearing() {
-    misses.forgetAll();
+    misses.forgetAll(caller());
     Changes changes = new Changes();
     changes.add(new Target.Cache(getName()));
     return changes;
   }
 
   private static @Nullable ValueWrapper wrap(@Nullable Stored stored) {
-    return stored == null ? null : new SimpleValueWrapper(stored.handOut());
+    return stored == null ? null : new SimpleValueWrapper(stored.value);
   }
 }

@@ -18,7 +18,6 @@ import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.Cache;
-import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
@@ -42,7 +41,7 @@ final class TidemarkInterceptor extends CacheInterceptor {
   /** Null until the application's beans exist. Spring caches nothing before then either. */
   private volatile @Nullable Ready ready;
 
-  private record Ready(TidemarkCacheManager manager, OtherCaches others) {}
+  private record Ready(Caches caches, OtherCaches others) {}
 
   private record Plan(
       CachedMethod method, List<Function<MethodInvocation, Operation>> operations) {}
@@ -58,17 +57,17 @@ final class TidemarkInterceptor extends CacheInterceptor {
   @Override
   public void afterSingletonsInstantiated() {
     super.afterSingletonsInstantiated();
-    TidemarkCacheManager manager = beans.getBean(TidemarkCacheManager.class);
+    Caches caches = beans.getBean(Caches.class);
     for (String name : beans.getBeanDefinitionNames()) {
       Class<?> type = beans.containsSingleton(name) ? beans.getType(name, false) : null;
       if (type != null && SpringProxy.class.isAssignableFrom(type)) {
         declareCachesOf(
             ClassUtils.getUserClass(
                 requireNonNullElse(AutoProxyUtils.determineTargetClass(beans, name), type)),
-            manager);
+            caches);
       }
     }
-    ready = new Ready(manager, new OtherCaches(getErrorHandler()));
+    ready = new Ready(caches, new OtherCaches(getErrorHandler()));
   }
 
   /** The advice outside a method's own transaction. */
@@ -80,13 +79,13 @@ final class TidemarkInterceptor extends CacheInterceptor {
     }
     Plan plan = planFor(invocation, now);
     List<Operation> operations = operationsOf(plan, invocation);
-    if (!anyCache(operations, true)) {
+    if (!anyCache(now, operations, true)) {
       return super.invoke(invocation);
     }
     if (plan.method.reads) {
       return run(plan, invocation, operations, Writes.Share.ALL_CACHES, now);
     }
-    return anyCache(operations, false)
+    return anyCache(now, operations, false)
         ? run(plan, invocation, operations, Writes.Share.OTHER_CACHES, now)
         : invocation.proceed();
   }
@@ -102,7 +101,7 @@ final class TidemarkInterceptor extends CacheInterceptor {
     if (plan.method.invalidatedTags != null) {
       return run(plan, invocation, operations, Writes.Share.OUR_CACHES_AND_TAGS, now);
     }
-    return plan.operations.isEmpty() || anyCache(operations, true)
+    return plan.operations.isEmpty() || anyCache(now, operations, true)
         ? run(plan, invocation, operations, Writes.Share.OUR_CACHES, now)
         : invocation.proceed();
   }
@@ -126,60 +125,53 @@ final class TidemarkInterceptor extends CacheInterceptor {
       List<Operation> operations,
       Writes.Share share,
       Ready ready) {
-    return new Call(
-            plan.method, invocation, operations, share, ready.manager.services, ready.others)
-        .run();
+    return new Call(plan.method, invocation, operations, share, ready.caches, ready.others).run();
   }
 
   /** So that a mistaken tag stops the start, and {@code Cache.get} knows the types in Redis. */
-  private void declareCachesOf(Class<?> type, TidemarkCacheManager manager) {
+  private void declareCachesOf(Class<?> type, Caches caches) {
     for (Method method :
         ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
       if (source.hasCacheOperations(method, type) || needsInnerAdvice(method, type)) {
-        CachedMethod cached = describe(method, type, manager);
+        var unused = describe(method, type, caches);
         for (CacheOperation operation : operationsOf(method, type)) {
-          if (namesOurCaches(operation, manager)) {
-            for (String name : operation.getCacheNames()) {
-              TidemarkCache cache = manager.cache(name);
-              if (!(operation instanceof CacheEvictOperation)) {
-                cache.codec.declare(cached.valueType);
-              }
-            }
+          if (namesOurCaches(operation)) {
+            operation.getCacheNames().forEach(caches::named);
           }
         }
       }
     }
   }
 
-  private boolean namesOurCaches(CacheOperation operation, TidemarkCacheManager manager) {
+  private boolean namesOurCaches(CacheOperation operation) {
     return operation.getCacheManager().isEmpty()
         && operation.getCacheResolver().isEmpty()
         && getCacheResolver() instanceof SimpleCacheResolver resolver
         && resolver.getClass() == SimpleCacheResolver.class
-        && manager.equals(resolver.getCacheManager());
+        && resolver.getCacheManager().getClass() == TidemarkCacheManager.class;
   }
 
   private Function<MethodInvocation, Operation> prepare(
-      CacheOperation operation, Method method, Class<?> type, TidemarkCacheManager manager) {
+      CacheOperation operation, Method method, Class<?> type, Caches caches) {
     CacheOperationMetadata metadata = getCacheOperationMetadata(operation, method, type);
     Function<MethodInvocation, Operation> evaluated =
         invocation -> new Evaluated(metadata, invocation);
-    return namesOurCaches(operation, manager)
+    return namesOurCaches(operation)
         ? PlainRead.orElse(
             evaluated,
             operation,
             AopUtils.getMostSpecificMethod(method, type),
-            manager,
+            caches,
             getKeyGenerator())
         : evaluated;
   }
 
-  private CachedMethod describe(Method method, Class<?> type, TidemarkCacheManager manager) {
+  private CachedMethod describe(Method method, Class<?> type, Caches caches) {
     return new CachedMethod(
         method,
         type,
         operationsOf(method, type),
-        manager.services.types(),
+        caches.services.objects(),
         new BeanFactoryResolver(beans));
   }
 
@@ -198,9 +190,9 @@ final class TidemarkInterceptor extends CacheInterceptor {
     // Not under the map's lock: this can create beans, which can call cached methods.
     List<Function<MethodInvocation, Operation>> operations = new ArrayList<>();
     for (CacheOperation operation : operationsOf(method, type)) {
-      operations.add(prepare(operation, method, type, ready.manager));
+      operations.add(prepare(operation, method, type, ready.caches));
     }
-    plan = new Plan(describe(method, type, ready.manager), operations);
+    plan = new Plan(describe(method, type, ready.caches), operations);
     return requireNonNullElse(plans.putIfAbsent(key, plan), plan);
   }
 
@@ -212,10 +204,10 @@ final class TidemarkInterceptor extends CacheInterceptor {
     return operations;
   }
 
-  private static boolean anyCache(List<Operation> operations, boolean ours) {
+  private static boolean anyCache(Ready ready, List<Operation> operations, boolean ours) {
     for (Operation operation : operations) {
       for (Cache cache : operation.caches()) {
-        if (cache instanceof TidemarkCache == ours) {
+        if ((ready.caches.behind(cache) != null) == ours) {
           return true;
         }
       }

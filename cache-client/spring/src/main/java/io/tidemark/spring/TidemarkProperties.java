@@ -25,6 +25,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxStaleness No read returns a value invalidated longer ago than this.
  * @param evictionTimeout How long an eviction's caller waits for Kafka before it gets an exception.
  * @param warmUpTimeout How long the CacheWarmer beans together may delay readiness.
+ * @param valueTypes Classes to read from Redis besides those that cached methods declare, and those
+ *     that this instance has cached itself.
  * @param defaults Options of every cache.
  * @param caches Options of single caches, by name.
  */
@@ -40,6 +42,7 @@ public record TidemarkProperties(
     @DefaultValue("15s") Duration maxStaleness,
     @DefaultValue("5s") Duration evictionTimeout,
     @DefaultValue("1m") Duration warmUpTimeout,
+    @DefaultValue List<Class<?>> valueTypes,
     @DefaultValue CacheOptions defaults,
     @DefaultValue Map<String, CacheOptions> caches) {
 
@@ -87,6 +90,7 @@ public record TidemarkProperties(
    * @param maxConcurrentLoads How many of the cache's methods may run at once. Default: 128.
    * @param loadTimeout How long a cached method may run before it is interrupted. Default: 30s.
    * @param audit The fraction of hits that are checked against the source. Default: 0.
+   * @param showKeys Let keys that are only read appear in metrics, status and logs. Default: false.
    * @param version Change it when a release changes what the values mean or which tags they have.
    */
   public record CacheOptions(
@@ -105,12 +109,13 @@ public record TidemarkProperties(
       @Nullable Integer maxConcurrentLoads,
       @Nullable Duration loadTimeout,
       @Nullable Double audit,
+      @Nullable Boolean showKeys,
       @Nullable String version) {
 
     static CacheOptions withTtl(@Nullable Duration ttl) {
       return new CacheOptions(
           ttl, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
-          null);
+          null, null);
     }
 
     /** These options, and those of {@code base} where none is set. */
@@ -132,10 +137,10 @@ public record TidemarkProperties(
           or(maxConcurrentLoads, base.maxConcurrentLoads),
           or(loadTimeout, base.loadTimeout),
           or(audit, base.audit),
+          or(showKeys, base.showKeys),
           or(version, base.version));
     }
 
-    /** All but {@code copyOnRead}, which {@link StoredCodec} decides for each value. */
     <K, V> CacheBuilder<K, V> applyTo(CacheBuilder<K, V> cache) {
       set(ttl, cache::ttl);
       set(absentTtl, cache::absentTtl);
@@ -156,6 +161,8 @@ public record TidemarkProperties(
       set(maxConcurrentLoads, cache::maxConcurrentLoads);
       set(loadTimeout, cache::loadTimeout);
       set(audit, cache::audit);
+      set(showKeys, on -> on ? cache.showKeys() : cache);
+      set(copyOnRead, copy -> cache.copyOnRead(copy));
       set(version, cache::version);
       return cache;
     }

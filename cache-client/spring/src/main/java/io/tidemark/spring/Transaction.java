@@ -1,5 +1,6 @@
 package io.tidemark.spring;
 
+import io.tidemark.Target;
 import io.tidemark.client.Integration.Moment;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +47,17 @@ final class Transaction implements TransactionSynchronization {
     return open;
   }
 
-  /** If so, it has surely written, and what is cached may be older than what it would read. */
+  /** If so, it has surely written. */
   boolean hasEvicted() {
     return evictions != null && open;
+  }
+
+  synchronized boolean evicts(Target target) {
+    return unsent.names(target) || inOutbox.names(target);
+  }
+
+  synchronized @Nullable Stored pendingPut(Target.Key key) {
+    return open ? unsent.pendingValue(key) : null;
   }
 
   synchronized void obeyAfterCommit(Changes changes, Evictions through) {

@@ -1,11 +1,12 @@
 package io.tidemark.spring;
 
+import io.tidemark.Target;
 import io.tidemark.client.Integration;
 import io.tidemark.client.Integration.Moment;
 import io.tidemark.client.TransactionScope;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.TransactionExecution;
@@ -23,7 +24,10 @@ final class Transactions implements TransactionExecutionListener {
   /** Between the two halves of a transaction's begin. */
   private final ThreadLocal<@Nullable Moment> beginning = new ThreadLocal<>();
 
-  private final ThreadLocal<@Nullable Moment> request = new ThreadLocal<>();
+  private final ThreadLocal<@Nullable Request> request = new ThreadLocal<>();
+  private final AtomicLong requests = new AtomicLong();
+
+  private record Request(long number, Moment began) {}
 
   Transactions(Integration integration) {
     this.integration = integration;
@@ -38,8 +42,14 @@ final class Transactions implements TransactionExecutionListener {
 
   /** Notes the start of a web request. Returns what to run at its end. */
   Runnable beginRequest() {
-    request.set(integration.now());
+    request.set(new Request(requests.incrementAndGet(), integration.now()));
     return request::remove;
+  }
+
+  /** A number for this web request or, outside one, for this thread. It is never 0. */
+  long caller() {
+    Request current = request.get();
+    return current != null ? -current.number : Thread.currentThread().getId();
   }
 
   @Nullable Transaction current() {
@@ -56,6 +66,14 @@ final class Transactions implements TransactionExecutionListener {
   boolean hasEvicted() {
     Transaction transaction = bound();
     return transaction != null && transaction.hasEvicted();
+  }
+
+  /** What this thread's transaction has put, which nobody else sees before the commit. */
+  @Nullable Stored pendingPut(String cache, String key) {
+    Transaction transaction = bound();
+    return transaction == null || !transaction.hasEvicted()
+        ? null
+        : transaction.pendingPut(new Target.Key(cache, key));
   }
 
   /** How old the data may be that this thread reads from the source now. Null if not known. */
@@ -83,8 +101,9 @@ final class Transactions implements TransactionExecutionListener {
     if (TransactionSynchronizationManager.isActualTransactionActive()) {
       integration.markConnected();
     }
-    if (hasEvicted()) {
-      scope.markWritten();
+    Transaction transaction = bound();
+    if (transaction != null && transaction.hasEvicted()) {
+      integration.markChanged(transaction::evicts);
     }
     return scope;
   }
@@ -122,11 +141,7 @@ final class Transactions implements TransactionExecutionListener {
   public void beforeRollback(TransactionExecution execution) {
     ActiveLoad load = ActiveLoad.current();
     if (load != null && Resources.mayHoldWrites(true)) {
-      try {
-        load.ttl(Duration.ZERO);
-      } catch (IllegalStateException ended) {
-        // It has timed out and will not be cached. An exception here would prevent the rollback.
-      }
+      load.expire();
     }
   }
 
@@ -154,10 +169,14 @@ final class Transactions implements TransactionExecutionListener {
 
   /** A persistence context that outlives transactions answers with what it read earlier. */
   private @Nullable Moment ageOutsideTransaction() {
-    return Resources.hasPersistenceContext() ? request.get() : integration.now();
+    if (!Resources.hasPersistenceContext()) {
+      return integration.now();
+    }
+    Request current = request.get();
+    return current == null ? null : current.began;
   }
 
-  private boolean isInTransaction() {
+  boolean isInTransaction() {
     return bound() != null || TransactionSynchronizationManager.isActualTransactionActive();
   }
 

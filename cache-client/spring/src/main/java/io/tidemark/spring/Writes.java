@@ -1,7 +1,10 @@
 package io.tidemark.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidemark.Target;
 import io.tidemark.client.Integration.Moment;
+import io.tidemark.spring.key.EntryKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +37,8 @@ final class Writes {
       return this == OUR_CACHES_AND_TAGS;
     }
 
-    boolean has(Cache cache) {
-      return this == ALL_CACHES || (this == OTHER_CACHES) != (cache instanceof TidemarkCache);
+    boolean has(@Nullable TidemarkCache ours) {
+      return this == ALL_CACHES || (this == OTHER_CACHES) == (ours == null);
     }
   }
 
@@ -74,9 +77,9 @@ final class Writes {
     }
   }
 
-  /** {@code deferral} takes the changes instead, in a reactive transaction. */
-  Run begin(@Nullable Function<Changes, CompletableFuture<?>> deferral) {
-    return new Run(deferral);
+  /** Makes the evictions that come before the method. */
+  Run begin(boolean current) {
+    return new Run(current);
   }
 
   private boolean surelyWrites(Operation operation) {
@@ -88,7 +91,8 @@ final class Writes {
   private @Nullable TidemarkCache firstOfOurs(List<Operation> operations) {
     for (Operation operation : operations) {
       for (Cache cache : operation.caches()) {
-        if (cache instanceof TidemarkCache ours && share.has(ours)) {
+        TidemarkCache ours = call.caches.behind(cache);
+        if (ours != null && share.has(ours)) {
           return ours;
         }
       }
@@ -104,47 +108,54 @@ final class Writes {
     Object key = evict.isCacheWide() ? null : operation.key(result);
     CacheErrorHandler errors = call.others.getErrorHandler();
     for (Cache cache : operation.caches()) {
-      if (!share.has(cache)) {
+      TidemarkCache ours = call.caches.behind(cache);
+      if (!share.has(ours)) {
         continue;
       }
-      if (!(cache instanceof TidemarkCache)) {
+      if (ours == null) {
         call.others.evict(cache, key, evict.isBeforeInvocation());
-      } else if (key == null) {
-        changes.add(new Target.Cache(cache.getName()));
-        onFailure = failure -> errors.handleCacheClearError(failure, cache);
-      } else {
-        changes.add(new Target.Key(cache.getName(), CacheKeys.toText(key)));
-        onFailure = failure -> errors.handleCacheEvictError(failure, cache, key);
+        continue;
       }
+      Redirect.Arguments evicted = Redirect.evict(cache, ours, key);
+      if (evicted != null && evicted.key() == null) {
+        changes.add(new Target.Cache(ours.getName()));
+      } else if (evicted != null) {
+        changes.evict(ours, EntryKey.of(requireNonNull(evicted.key())));
+      }
+      onFailure =
+          key == null
+              ? failure -> errors.handleCacheClearError(failure, cache)
+              : failure -> errors.handleCacheEvictError(failure, cache, key);
     }
   }
 
   /** The writes around one invocation. */
   final class Run {
-    private final @Nullable Function<Changes, CompletableFuture<?>> deferral;
+    /** The evictions before the method. They are complete already, unless it must not block. */
+    final CompletableFuture<?> before;
+
+    /** Takes the changes instead, in a reactive transaction. */
+    volatile @Nullable Function<Changes, CompletableFuture<?>> deferral;
+
     private final @Nullable Transaction transaction = services.transactions().current();
-    private final @Nullable ActiveLoad write;
+    private final @Nullable Write write;
     private volatile boolean invoked;
     private volatile @Nullable Object result;
 
-    private Run(@Nullable Function<Changes, CompletableFuture<?>> deferral) {
-      this.deferral = deferral;
-      TidemarkCache cache = firstOfOurs(puts);
-      Moment began = cache == null ? null : services.transactions().dataAge();
-      // Inside a load, what the method reads belongs to that load, and its put only evicts.
-      this.write =
-          cache == null || began == null || ActiveLoad.current() != null
-              ? null
-              : new ActiveLoad(cache.entries.beginWrite(began), cache, null, null);
-    }
-
-    CompletableFuture<?> before() {
+    private Run(boolean current) {
       early.onFailure = onFailure;
-      return guarded(services.evictions().submitAtOnce(early));
+      // First, or a put would count as having raced them.
+      this.before = guarded(services.evictions().submitAtOnce(early));
+      TidemarkCache cache = firstOfOurs(puts);
+      Moment began = cache == null || !current ? null : services.transactions().dataAge();
+      this.write =
+          cache == null || began == null
+              ? null
+              : new Write(cache, began, call.method.valueType, call.method.tags != null);
     }
 
     <T extends @Nullable Object> T within(Supplier<T> work) {
-      return ActiveLoad.within(write, work);
+      return ActiveLoad.within(write == null ? null : write.active, work);
     }
 
     void invoked(@Nullable Object value) {
@@ -171,20 +182,30 @@ final class Writes {
       if (!call.reads() && puts.isEmpty()) {
         changes.addAll(early); // While the method ran, others could load the old value again.
       }
-      puts.forEach(put -> put(put, value, changes));
+      endWrite();
+      Failures failures = new Failures();
+      puts.forEach(put -> failures.attempt(() -> put(put, value, changes)));
       // Spring unwraps an Optional for puts, and not for evictions.
       Object result =
           call.method.form == CachedMethod.Form.OPTIONAL ? Optional.ofNullable(value) : value;
-      lateEvictions.forEach(operation -> evict(operation, result, changes));
+      lateEvictions.forEach(operation -> failures.attempt(() -> evict(operation, result, changes)));
       TagExpressions tags = call.method.invalidatedTags;
       if (tags != null && share.hasTags()) {
-        tags.evaluate(call.invocation, value).forEach(tag -> changes.add(new Target.Tag(tag)));
+        tags.evaluate(call.invocation, value, failures)
+            .forEach(tag -> changes.add(new Target.Tag(tag)));
       }
       changes.onFailure = onFailure;
-      return guarded(submit(changes));
+      return guarded(submit(changes)).thenRun(failures::rethrow);
+    }
+
+    private void endWrite() {
+      if (write != null) {
+        write.end();
+      }
     }
 
     void afterFailure() {
+      endWrite();
       var unused =
           submit(early)
               .whenComplete(
@@ -201,16 +222,15 @@ final class Writes {
       }
       Object key = operation.key(value);
       for (Cache cache : operation.caches()) {
-        if (!share.has(cache)) {
+        TidemarkCache ours = call.caches.behind(cache);
+        if (!share.has(ours)) {
           continue;
         }
-        if (cache instanceof TidemarkCache ours) {
-          boolean untagged = call.method.tags == null && (write == null || !write.isTagged());
-          changes.put(
-              ours,
-              CacheKeys.toText(key),
-              new Stored(value, call.method.valueType, untagged),
-              write == null ? null : write.load);
+        if (ours != null) {
+          Redirect.Arguments put = Redirect.put(cache, ours, key, value);
+          if (put != null) {
+            changes.put(ours, EntryKey.of(requireNonNull(put.key())), put.value(), write);
+          }
           onFailure =
               failure ->
                   call.others.getErrorHandler().handleCachePutError(failure, cache, key, value);
@@ -221,8 +241,9 @@ final class Writes {
     }
 
     private CompletableFuture<?> submit(Changes changes) {
-      if (deferral != null) {
-        return deferral.apply(changes);
+      Function<Changes, CompletableFuture<?>> deferred = deferral;
+      if (deferred != null) {
+        return deferred.apply(changes);
       }
       if (transaction != null && !transaction.equals(services.transactions().current())) {
         // The result came on another thread. The write may be in the caller's transaction or not.
@@ -234,10 +255,9 @@ final class Writes {
 
     /** A caller who blocks waits here, and the error handler runs on its thread. */
     private CompletableFuture<?> guarded(CompletableFuture<?> sent) {
-      if (call.method.isBlocking()) {
-        sent.handle((done, failure) -> done).join();
-      }
-      return (call.method.isBlocking() ? sent : services.evictions().offIoThread(sent))
+      return services
+          .evictions()
+          .offIoThread(sent, call.method.isBlocking() || Threads.mayBlock())
           .handle(
               (done, failure) -> {
                 if (failure != null) {

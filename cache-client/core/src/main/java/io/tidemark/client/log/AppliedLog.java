@@ -54,6 +54,7 @@ public final class AppliedLog {
   private final Promises promises = new Promises();
   private final Receipts receipts = new Receipts(this::sourceLag, promises);
   private final Watches watches = new Watches();
+  private final Activity activity = new Activity();
   private volatile View view = new View(0, 0, 0, 0, 0, 0, new Caches(0, 0, Map.of()));
 
   /** Pub/sub has delivered every frame of one log with {@code runStart < seq <= runEnd}. */
@@ -89,6 +90,16 @@ public final class AppliedLog {
   long known() {
     View now = view;
     return Math.max(now.vouched, now.horizon);
+  }
+
+  /** What the frames since {@link #horizon} have named. */
+  public Activity activity() {
+    return activity;
+  }
+
+  /** No event since then has been missed. */
+  public long horizon() {
+    return view.horizon;
   }
 
   public Receipts receipts() {
@@ -190,6 +201,7 @@ public final class AppliedLog {
     List<TargetId> targets = ReservedTags.withImplied(named);
     own.add(targets, now);
     watches.showPublished(targets);
+    activity.record(targets, view.position + 1);
     View old = view;
     suspects.addEverything(old.version + 1);
     view =
@@ -212,15 +224,15 @@ public final class AppliedLog {
   /** Applies a frame from pub/sub. Returns false if frames before it may have been missed. */
   synchronized boolean hear(Frame frame) {
     boolean continues = frame.previous() == runEnd;
-    if (!continues) {
-      runStart = frame.previous();
-    }
+    long start = continues ? runStart : frame.previous();
+    boolean joined = start <= view.vouched || frame.previous() == chainEnd;
+    // First, so that a frame that an Error cuts short counts as missed.
+    apply(frame, joined ? frame.vouched() : 0);
+    runStart = start;
     runEnd = frame.seq();
-    boolean joined = runStart <= view.vouched || frame.previous() == chainEnd;
     if (joined) {
       chainEnd = Math.max(chainEnd, frame.seq());
     }
-    apply(frame, joined ? frame.vouched() : 0);
     return joined || continues;
   }
 
@@ -262,6 +274,7 @@ public final class AppliedLog {
       }
     }
     watches.show(frame);
+    activity.record(frame.targets(), frame.seq());
     promises.show(frame);
     publish(
         named,

@@ -98,19 +98,40 @@ public final class Follower implements AutoCloseable {
     wake.release();
   }
 
+  /** Whether its thread has ended. */
+  public boolean hasStopped() {
+    return thread.getState() == Thread.State.TERMINATED;
+  }
+
+  /** Only {@link #close} ends it. Its handler allocates nothing, since the heap may be full. */
   private void run() {
+    Throwable unreported = null;
+    while (!closed) {
+      try {
+        pollAndRest(unreported);
+        unreported = null;
+      } catch (Throwable failure) {
+        unreported = unreported == null ? failure : unreported;
+        gapSeen.set(true);
+        LockSupport.parkNanos(interval);
+      }
+    }
+  }
+
+  private void pollAndRest(@Nullable Throwable earlier) {
+    attempt();
+    if (earlier != null) {
+      LOG.warn("Following the log again after a failure", earlier);
+    }
+    reportBlindness();
+    afterPoll.run();
+    pause();
     try {
-      while (!closed) {
-        attempt();
-        reportBlindness();
-        afterPoll.run();
-        pause();
-        if (wake.tryAcquire(interval - PAUSE.toNanos(), NANOSECONDS)) {
-          wake.drainPermits();
-        }
+      if (wake.tryAcquire(interval - PAUSE.toNanos(), NANOSECONDS)) {
+        wake.drainPermits();
       }
     } catch (InterruptedException e) {
-      LOG.debug("Stopped following the log", e);
+      LOG.debug("Interrupted", e);
     }
   }
 
@@ -177,6 +198,8 @@ public final class Follower implements AutoCloseable {
       }
     } catch (FormatException e) {
       LOG.debug("Ignored a message that is not a frame", e);
+    } catch (Error e) {
+      gapSeen.set(true); // The next poll replays the frame.
     }
   }
 

@@ -25,6 +25,10 @@ public final class Watches {
       this.since = since;
     }
 
+    public TargetId target() {
+      return target;
+    }
+
     public boolean sawOnlyOwnEvent() {
       synchronized (Watches.this) {
         return seq != 0 && !several && published == 1;

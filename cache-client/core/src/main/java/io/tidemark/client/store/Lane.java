@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of command, which concurrent callers share.
@@ -35,6 +36,11 @@ final class Lane<T> {
     this.command = command;
   }
 
+  /** Call it at an interval that no command outlasts. */
+  void rescue() {
+    lines.values().removeIf(Line::giveUpIfStuck);
+  }
+
   /** The future never fails. */
   CompletableFuture<Void> send(List<T> items) {
     Bucket bucket =
@@ -55,11 +61,34 @@ final class Lane<T> {
   private final class Line implements Runnable {
     private final Queue<Request<T>> waiting = new ConcurrentLinkedQueue<>();
     private final Semaphore turns = new Semaphore(MAX_IN_FLIGHT);
+    private final Queue<List<Request<T>>> inFlight = new ConcurrentLinkedQueue<>();
+    private volatile boolean givenUp;
+
+    /** What was unanswered at the last look. */
+    private @Nullable Object oldest;
+
+    /**
+     * Every command has a timeout, but an {@code Error} can lose one, and with it a turn. Callers
+     * then go on without Redis, and later ones get a new line.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    boolean giveUpIfStuck() {
+      Object before = oldest;
+      oldest = inFlight.isEmpty() ? waiting.peek() : inFlight.peek();
+      if (oldest != null && oldest == before) {
+        givenUp = true;
+        inFlight.forEach(this::answer);
+        waiting.forEach(request -> request.complete(null));
+      }
+      return givenUp;
+    }
 
     Request<T> add(T item) {
       Request<T> request = new Request<>(item);
       waiting.add(request);
-      if (turns.tryAcquire()) {
+      if (givenUp) {
+        request.complete(null);
+      } else if (turns.tryAcquire()) {
         redis.onIoThread(this);
       }
       return request;
@@ -71,6 +100,7 @@ final class Lane<T> {
       do {
         List<Request<T>> requests = new ArrayList<>();
         List<T> items = new ArrayList<>();
+        inFlight.add(requests);
         for (Request<T> request = waiting.poll(); request != null; request = waiting.poll()) {
           requests.add(request);
           items.add(request.item);
@@ -91,8 +121,10 @@ final class Lane<T> {
       } while (goesOn());
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void answer(List<Request<T>> requests) {
       requests.forEach(request -> request.complete(null));
+      inFlight.removeIf(batch -> batch == requests);
     }
 
     /** In this order, or a caller who had just found no turn would be left waiting. */

@@ -58,6 +58,11 @@ public final class Leases {
     timers.repeat(TERM.toNanos() / 4, this::renewAll);
   }
 
+  /** See {@link SharedStore#rescue}. */
+  public void rescue() {
+    claims.rescue();
+  }
+
   public Lease newLease() {
     return new Lease();
   }

@@ -55,6 +55,12 @@ public final class SharedStore {
                 item -> item.write.key, item -> item.write.weight(), this::store));
   }
 
+  /** Frees the callers of commands that have been lost. Call it rarely enough for any timeout. */
+  public void rescue() {
+    fetches.rescue();
+    stores.rescue();
+  }
+
   /** One MGET for each bucket, so that entries come with the state that they were found under. */
   public CompletableFuture<Void> fetch(List<Cell> cells) {
     return fetches.send(cells);

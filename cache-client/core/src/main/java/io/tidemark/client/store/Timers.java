@@ -7,43 +7,89 @@ import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An instance's deadlines. Nearly all are cancelled, which a timing wheel does without a lock or a
- * wake-up. Tasks must not block.
+ * wake-up. Tasks must not block, and are run again if the heap is full.
  */
 public final class Timers implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Timers.class);
+  private static final long TICK_NANOS = MILLISECONDS.toNanos(20);
+
   private final HashedWheelTimer wheel =
-      new HashedWheelTimer(new DefaultThreadFactory("tidemark-timer", true), 20, MILLISECONDS);
+      new HashedWheelTimer(watchedThread(), TICK_NANOS, NANOSECONDS);
   private volatile boolean closed;
+  private volatile boolean stopped;
 
   /**
    * Runs {@code task} after the delay unless {@code work} completes first, or at once if closed.
    */
   public void unless(CompletableFuture<?> work, long delayNanos, Runnable task) {
     try {
-      Timeout timeout = wheel.newTimeout(fired -> task.run(), delayNanos, NANOSECONDS);
+      Timeout timeout = wheel.newTimeout(fired -> persist(task), delayNanos, NANOSECONDS);
       var unused = work.whenComplete((result, failure) -> timeout.cancel());
-    } catch (IllegalStateException stopped) {
+    } catch (IllegalStateException closing) {
       task.run();
     }
   }
 
-  /** Runs {@code task} at this interval for as long as it returns true. */
+  /** Runs {@code task} at this interval until it returns false, whatever it throws. */
   public void repeat(long intervalNanos, BooleanSupplier task) {
+    Runnable round =
+        () -> {
+          if (wantsAnotherRound(task)) {
+            repeat(intervalNanos, task);
+          }
+        };
     try {
-      wheel.newTimeout(
-          fired -> {
-            if (task.getAsBoolean()) {
-              repeat(intervalNanos, task);
-            }
-          },
-          intervalNanos,
-          NANOSECONDS);
-    } catch (IllegalStateException stopped) {
+      wheel.newTimeout(fired -> persist(round), intervalNanos, NANOSECONDS);
+    } catch (IllegalStateException closing) {
       // Nothing is left to keep alive.
     }
+  }
+
+  private static boolean wantsAnotherRound(BooleanSupplier task) {
+    try {
+      return task.getAsBoolean();
+    } catch (Throwable failure) {
+      LOG.warn("A periodic task failed, and will run again", failure);
+      return true;
+    }
+  }
+
+  /** Somebody waits for each task, and the wheel would drop one that throws. */
+  private void persist(Runnable task) {
+    do {
+      try {
+        task.run();
+        return;
+      } catch (OutOfMemoryError full) {
+        LockSupport.parkNanos(TICK_NANOS);
+      }
+    } while (!closed);
+  }
+
+  private ThreadFactory watchedThread() {
+    ThreadFactory threads = new DefaultThreadFactory("tidemark-timer", true);
+    return loop ->
+        threads.newThread(
+            () -> {
+              try {
+                loop.run();
+              } finally {
+                stopped = true;
+              }
+            });
+  }
+
+  /** Whether its thread has ended. */
+  public boolean hasStopped() {
+    return stopped;
   }
 
   public boolean isClosed() {

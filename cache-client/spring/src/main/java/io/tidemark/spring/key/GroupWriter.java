@@ -75,7 +75,10 @@ final class GroupWriter {
     if (value instanceof Map.Entry<?, ?> entry && KeyClass.of(value).equality.computes) {
       return pair(entry);
     }
-    return object(Entities.unwrap(value), Entities.isUnloaded(value));
+    Object contents = Contents.of(value);
+    return contents != null
+        ? group(contents)
+        : object(Entities.unwrap(value), Entities.isUnloaded(value));
   }
 
   private String container(Object value) {

@@ -92,7 +92,7 @@ class AdminApiIT extends OnTwoRegions {
                 },
                 found -> !found.get("hotKeys").isEmpty());
 
-    assertThat(log.at("/hotKeys/0/key").asText()).isEqualTo("42");
+    assertThat(log.at("/hotKeys/0/key").asText()).isEqualTo("#1");
     assertThat(log.at("/instances/worst").findValuesAsText("name")).contains(marker);
     assertThat(log.at("/propagationMillis/default").asDouble()).isPositive();
     assertThat(api.log("eu").at("/memory/maxBytes").asLong()).isEqualTo(300 << 20);

@@ -26,7 +26,7 @@ class AuditIT extends Fixture {
   private final Metered reader =
       own(Metered.of(region.client().maxStaleness(Duration.ofSeconds(3))));
   private final TaggedCache<Integer, Integer> cache =
-      reader.tidemark().cache(name, Integer.class, Integer.class).audit(1).build();
+      reader.tidemark().cache(name, Integer.class, Integer.class).audit(1).showKeys().build();
 
   @Test
   void loaderThatForgotATagIsCaughtAndNamed() {

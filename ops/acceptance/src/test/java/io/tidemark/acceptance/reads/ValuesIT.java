@@ -113,10 +113,8 @@ class ValuesIT extends Fixture {
     alternatesWith(Added.class, new Added(1, "pen", 5));
     alternatesWith(Removed.class, new Removed(1));
     alternatesWith(Retyped.class, new Retyped("1", "pen"));
-    assertThat(metered.incidents("unreadable")).isEqualTo(3);
-
-    assertThat(b.cache(name, Integer.class, Renamed.class).build().getIfPresent(lastKey))
-        .isEqualTo(new Renamed(1, "pen"));
+    alternatesWith(Renamed.class, new Renamed(1, "pen"));
+    assertThat(metered.incidents("unreadable")).isEqualTo(4);
   }
 
   private <V> void alternatesWith(Class<V> type, V value) {
@@ -143,7 +141,10 @@ class ValuesIT extends Fixture {
 
   @Test
   void classNamedByStoredBytesIsNotInstantiated() {
-    a.cache(name, Integer.class, Named.class).build().get(1, (key, load) -> null);
+    ObjectMapper lax =
+        new ObjectMapper().activateDefaultTyping(LaissezFaireSubTypeValidator.instance);
+    Metered jackson = own(Metered.of(region.client().objectMapper(lax)));
+    jackson.tidemark().cache(name, Integer.class, Named.class).build().get(1, (key, load) -> null);
     // The client would not write this, so its own entry is given the value.
     var redis = region.link().commands();
     Entry own = Entry.decode(Replies.await(redis.get(region.entryKey(name, 1))));
@@ -152,14 +153,11 @@ class ValuesIT extends Fixture {
         new Entry(
             own.stamp(), own.targets(), own.loadedAt(), own.expiresAt(), 0, own.shape(), json);
     Replies.await(redis.set(region.entryKey(name, 1), planted.encode()));
-    ObjectMapper lax =
-        new ObjectMapper().activateDefaultTyping(LaissezFaireSubTypeValidator.instance);
-    Tidemark c = own(region.client().objectMapper(lax).build());
-
     assertThat(b.cache(name, Integer.class, Named.class).build().getIfPresent(1)).isNull();
-    assertThat(c.cache(name, Integer.class, Named.class).build().getIfPresent(1)).isNull();
+    assertThat(jackson.tidemark().cache(name, Integer.class, Named.class).build().getIfPresent(1))
+        .isNull();
     assertThat(STRANGER_MADE).isFalse();
-    assertThat(metered.incidents("unreadable")).isEqualTo(1);
+    assertThat(jackson.incidents("unreadable")).isEqualTo(1);
   }
 
   @Test
@@ -180,9 +178,9 @@ class ValuesIT extends Fixture {
   @Test
   void valueThatRedisCannotHoldIsStillReturnedKeptAndInvalidated() {
     var loose = b.cache(name, Integer.class, Object.class).maxValueBytes(100).build();
-    List<Object> values = List.of(new Object(), 1L, "x".repeat(101), "many tags");
+    Map<Integer, Object> values = Map.of(2, "x".repeat(101), 3, "many tags");
     String[] tags = keys(9000).stream().map(i -> tag + i).toArray(String[]::new);
-    for (int key : keys(4)) {
+    for (int key : List.of(2, 3)) {
       Loader<Integer, Object, RuntimeException> loader =
           (k, load) -> {
             load.tag(key == 3 ? tags : new String[] {tags[8999]});
@@ -191,7 +189,7 @@ class ValuesIT extends Fixture {
       assertThat(loose.get(key, loader)).isSameAs(values.get(key));
       assertThat(loose.getIfPresent(key)).isSameAs(values.get(key));
     }
-    assertThat(metered.incidents("unstorable")).isEqualTo(4);
+    assertThat(metered.incidents("unstorable")).isEqualTo(2);
     assertThat(region.keysContaining(marker)).isEmpty();
 
     applied(region.publisher.invalidateTags(tags[8999]), b);
@@ -199,10 +197,10 @@ class ValuesIT extends Fixture {
   }
 
   @Test
-  void copyOnReadKeepsOneCallersChangesFromTheRest() {
+  void oneCallersChangesReachNobodyElse() {
     var type = new TypeReference<List<String>>() {};
-    var onA = a.cache(name, Integer.class, type).copyOnRead().build();
-    var onB = b.cache(name, Integer.class, type).copyOnRead().build();
+    var onA = a.cache(name, Integer.class, type).build();
+    var onB = b.cache(name, Integer.class, type).build();
     List<String> loaded = new ArrayList<>(List.of("pen"));
     onA.get(1, (key, load) -> loaded).clear();
     loaded.clear();

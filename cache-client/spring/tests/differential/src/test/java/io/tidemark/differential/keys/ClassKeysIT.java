@@ -49,6 +49,7 @@ class ClassKeysIT extends Differential {
   void recordsOfTheSameSimpleName() {
     KeyCase.of(Methods.class, Methods::byId, Methods::evictId)
         .keys(() -> new Retail.Id(1), () -> new Wholesale.Id(1))
+        .withoutCommonText() // They have one text, so each replaces the other.
         .worksAsUncached();
   }
 
