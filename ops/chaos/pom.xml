@@ -22,6 +22,16 @@
     </dependency>
     <dependency>
       <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-spring-boot-starter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
       <artifactId>tidemark-stack</artifactId>
     </dependency>
     <dependency>

@@ -37,10 +37,11 @@ public final class Chaos {
   public static void main(String[] args) throws IOException {
     Arguments<Scenario> arguments;
     Duration length;
+    List<String> words = new ArrayList<>(List.of(args));
+    boolean planted = words.remove("--planted");
     try {
-      List<Scenario> known = new ArrayList<>(Scenarios.STANDARD);
-      known.addAll(Scenarios.EXTRA);
-      arguments = Arguments.parse(List.of(args), known, Scenario::name, "--seed", "--seconds");
+      List<Scenario> known = planted ? Scenarios.PLANTED : Scenarios.ALL;
+      arguments = Arguments.parse(words, known, Scenario::name, "--seed", "--seconds");
       Long seconds = arguments.numbers().get("--seconds");
       if (seconds != null && (seconds < 1 || seconds > MAX_SECONDS)) {
         throw new IllegalArgumentException("--seconds must be 1 to " + MAX_SECONDS);
@@ -49,7 +50,7 @@ public final class Chaos {
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
       System.err.println(
-          "usage: ops/run chaos [SCENARIO...] [--seed N] [--seconds N] [--json FILE]");
+          "usage: ops/run chaos [SCENARIO...|--planted [BUG...]] [--seed N] [--seconds N] [--json FILE]");
       System.exit(2);
       return;
     }
@@ -58,7 +59,7 @@ public final class Chaos {
     Path logs = Files.createTempDirectory("tidemark-chaos-");
     System.err.printf("Seed %s. The servers' logs are in %s%n", seed, logs);
     ChaosReport report = new ChaosReport(seed, new ArrayList<>());
-    Queue<Scenario> waiting = new ArrayDeque<>(arguments.scenariosOr(Scenarios.STANDARD));
+    Queue<Scenario> waiting = new ArrayDeque<>(arguments.scenariosOr(planted ? Scenarios.PLANTED : Scenarios.STANDARD));
     while (!waiting.isEmpty()) {
       // A scenario that fails may leave a shared process frozen or dead, so the next gets new ones.
       try (Lab lab = new Lab(logs)) {
@@ -79,7 +80,7 @@ public final class Chaos {
   private static Outcome run(Lab lab, Scenario scenario, long seed, @Nullable Duration length) {
     System.err.println(scenario.name());
     World.Result result;
-    try (World world = new World(lab, scenario.name(), scenario.setup(), seed, length)) {
+    try (World world = start(lab, scenario, seed, length)) {
       scenario.script().accept(world);
       result = world.finish();
     } catch (ScenarioFailure e) {
@@ -101,21 +102,26 @@ public final class Chaos {
             Excerpt.of(result.history(), violation));
       }
     }
-    showIfFailed(outcome, seed);
+    showIfFailed(scenario, outcome, seed);
     return outcome;
+  }
+
+  private static World start(Lab lab, Scenario scenario, long seed, @Nullable Duration length) {
+    lab.prepare(scenario.plant());
+    return new World(lab, scenario.name(), scenario.setup(), seed, length);
   }
 
   private static Outcome aborted(Scenario scenario, long seed, String why) {
     Outcome outcome = Outcome.aborted(scenario, why);
-    showIfFailed(outcome, seed);
+    showIfFailed(scenario, outcome, seed);
     return outcome;
   }
 
-  private static void showIfFailed(Outcome outcome, long seed) {
+  private static void showIfFailed(Scenario scenario, Outcome outcome, long seed) {
     if (outcome.failure() != null) {
       System.out.printf(
           "FAILED: %s. To repeat it: ops/run chaos %s --seed %s%n",
-          outcome.failure(), outcome.scenario(), seed);
+          outcome.failure(), scenario.arguments(), seed);
     }
   }
 }

@@ -17,7 +17,7 @@ interface Client extends AutoCloseable {
   /** Through a cached page that names no tag, and is built from the cached row. */
   Row getNested(int row);
 
-  /** The rows must be of one kind. */
+  /** The rows must be of one cache. */
   Map<Integer, Row> getAll(List<Integer> rows);
 
   @Nullable Row getIfPresent(int row);

@@ -1,5 +1,6 @@
 package io.tidemark.chaos.reader;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.tidemark.Namespace;
@@ -42,7 +43,8 @@ final class Instance {
     source = new Source(database, plan.replicaLagMillis());
     client =
         switch (plan.subject()) {
-          case TIDEMARK -> new TidemarkClient(plan, source);
+          case TIDEMARK ->
+              plan.starter() ? new StarterClient(plan, source) : TidemarkClient.open(plan, source);
           case RECIPE -> new RecipeClient(plan, source);
         };
     promises = new Promises(client, database, new Namespace(plan.namespace()));
@@ -59,8 +61,7 @@ final class Instance {
 
   void readEvery(boolean audit, Rows... kinds) {
     Caller caller = newCaller(audit);
-    for (Rows kind : kinds) {
-      List<Integer> rows = Rows.of(kind);
+    for (List<Integer> rows : Rows.of(kinds).stream().collect(groupingBy(Rows::cacheOf)).values()) {
       for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
         caller.readAll(rows.subList(from, Math.min(rows.size(), from + BATCH_ROWS)), client);
       }
@@ -138,7 +139,7 @@ final class Instance {
     List<Integer> rows = new ArrayList<>(List.of(row));
     while (rows.size() < BULK_ROWS) {
       int other = Rows.kindOf(row).any(random);
-      if (!rows.contains(other)) {
+      if (!rows.contains(other) && Rows.cacheOf(other).equals(Rows.cacheOf(row))) {
         rows.add(other);
       }
     }

@@ -1,5 +1,9 @@
 package io.tidemark.chaos.reader;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import io.tidemark.client.Load;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
 
@@ -26,8 +30,27 @@ final class Source {
     return read(row, replicaLag);
   }
 
-  Row readPrimary(int row) {
+  /** Mostly from the replica, and otherwise from the primary, which {@code load} is told. */
+  private Row read(int row, Load load) {
+    if (ThreadLocalRandom.current().nextInt(4) > 0) {
+      return readReplica(row);
+    }
+    load.fromPrimary();
     return read(row, 0);
+  }
+
+  Row readAndDawdle(int row, Load load) {
+    Row found = read(row, load);
+    LockSupport.parkNanos(dawdleNanos(row));
+    return found;
+  }
+
+  /** Reads now, and dawdles on no thread. */
+  CompletableFuture<Row> readAsync(int row, Load load) {
+    Row found = read(row, load);
+    return CompletableFuture.supplyAsync(
+        () -> found,
+        CompletableFuture.delayedExecutor(dawdleNanos(row), NANOSECONDS, Runnable::run));
   }
 
   private Row read(int row, long lag) {

@@ -1,7 +1,6 @@
 package io.tidemark.chaos.reader;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -14,44 +13,38 @@ import io.tidemark.client.Load;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Tidemark, through its public API alone. Loaders name their tags after they have read. */
+/** The plain client, through its public API alone. Loaders name their tags after they have read. */
 final class TidemarkClient implements Client {
   private static final Duration AWAIT_TIMEOUT = Duration.ofSeconds(10);
-  private static final int SMALL_L1 = 256;
-  private static final int LARGE_L1 = 10_000;
 
+  private final Plan plan;
   private final Source source;
-  private final MeterRegistry meters = new SimpleMeterRegistry();
+  private final MeterRegistry meters;
   private final Tidemark tidemark;
-  private final Map<Rows, TaggedCache<Integer, Row>> caches = new EnumMap<>(Rows.class);
+  private final Map<String, TaggedCache<Integer, Row>> caches = new HashMap<>();
   private final TaggedCache<Integer, Row> pages;
   private final TaggedCache<String, String> unique;
 
-  TidemarkClient(Plan plan, Source source) {
+  /** On a client that is running. It leaves alone the caches that the plan gives to the starter. */
+  TidemarkClient(Plan plan, Source source, Tidemark tidemark, MeterRegistry meters) {
+    this.plan = plan;
     this.source = source;
-    tidemark =
-        Tidemark.builder()
-            .redis(plan.redis())
-            .namespace(plan.namespace())
-            .maxStaleness(Duration.ofMillis(plan.maxStalenessMillis()))
-            .metrics(meters)
-            .build();
-    Map<String, TaggedCache<Integer, Row>> byName = new HashMap<>();
-    for (Rows kind : Rows.values()) {
-      caches.put(kind, byName.computeIfAbsent(kind.cache(), name -> build(name, plan)));
+    this.tidemark = tidemark;
+    this.meters = meters;
+    String probes = Rows.cacheOf(Rows.PROBE.first());
+    for (String name : Rows.caches()) {
+      if (!(plan.starter() && name.endsWith(Rows.ANNOTATED))) {
+        // Probes have a cache for each instance, so that their timing includes no wait for a lease.
+        caches.put(name, build(name.equals(probes) ? name + "-" + plan.instance() : name));
+      }
     }
-    // A cache for each instance, so that timing an invalidation includes no wait for a lease.
-    caches.put(Rows.PROBE, build(Rows.PROBE.cache() + "-" + plan.instance(), plan));
-    pages = build("pages", plan);
+    pages = build("pages");
     unique =
         tidemark
             .cache("unique", String.class, String.class)
@@ -59,12 +52,23 @@ final class TidemarkClient implements Client {
             .build();
   }
 
-  private TaggedCache<Integer, Row> build(String name, Plan plan) {
-    boolean small = plan.smallL1() && !name.equals(Rows.DORMANT.cache());
+  static TidemarkClient open(Plan plan, Source source) {
+    MeterRegistry meters = new SimpleMeterRegistry();
+    Tidemark tidemark =
+        Tidemark.builder()
+            .redis(plan.redis())
+            .namespace(plan.namespace())
+            .maxStaleness(Duration.ofMillis(plan.maxStalenessMillis()))
+            .metrics(meters)
+            .build();
+    return new TidemarkClient(plan, source, tidemark, meters);
+  }
+
+  private TaggedCache<Integer, Row> build(String name) {
     return tidemark
         .cache(name, Integer.class, Row.class)
         .ttl(Duration.ofMillis(plan.ttlMillis()))
-        .localMaxEntries(small ? SMALL_L1 : LARGE_L1)
+        .localMaxEntries(plan.localMaxEntries(name))
         .build();
   }
 
@@ -115,32 +119,20 @@ final class TidemarkClient implements Client {
   }
 
   private Row load(int row, Load load) {
-    Row found = read(row, load);
-    LockSupport.parkNanos(source.dawdleNanos(row));
-    load.tag(Rows.tagOf(row));
-    return found;
+    return tagged(source.readAndDawdle(row, load), load);
   }
 
   private CompletableFuture<Row> loadAsync(int row, Load load) {
-    Row found = read(row, load);
-    return CompletableFuture.supplyAsync(
-        () -> {
-          load.tag(Rows.tagOf(row));
-          return found;
-        },
-        CompletableFuture.delayedExecutor(source.dawdleNanos(row), NANOSECONDS, Runnable::run));
+    return source.readAsync(row, load).thenApply(found -> tagged(found, load));
   }
 
-  private Row read(int row, Load load) {
-    if (ThreadLocalRandom.current().nextInt(4) > 0) {
-      return source.readReplica(row);
-    }
-    load.fromPrimary();
-    return source.readPrimary(row);
+  private static Row tagged(Row found, Load load) {
+    load.tag(Rows.tagOf(found.id()));
+    return found;
   }
 
   private TaggedCache<Integer, Row> cacheOf(int row) {
-    return requireNonNull(caches.get(Rows.kindOf(row)));
+    return requireNonNull(caches.get(Rows.cacheOf(row)));
   }
 
   @Override

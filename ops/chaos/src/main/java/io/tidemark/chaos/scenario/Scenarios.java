@@ -1,5 +1,8 @@
 package io.tidemark.chaos.scenario;
 
+import io.tidemark.chaos.plant.Plant;
+import io.tidemark.chaos.plant.Plants;
+import java.util.stream.Stream;
 import io.tidemark.chaos.world.Setup;
 import io.tidemark.chaos.world.Store;
 import io.tidemark.chaos.world.World;
@@ -56,7 +59,22 @@ public final class Scenarios {
           new Scenario("backlog", new Setup().idle().invalidatorOptions(), Backlog::run),
           new Scenario("soak", Soak.setup(), Soak::run));
 
+  /** Both of those. */
+  public static final List<Scenario> ALL = Stream.concat(STANDARD.stream(), EXTRA.stream()).toList();
+
+  /** One for each planted bug, under the bug's name. */
+  public static final List<Scenario> PLANTED = Plants.ALL.stream().map(Scenarios::with).toList();
+
   private Scenarios() {}
+
+  private static Scenario with(Plant plant) {
+    Scenario host =
+        ALL.stream()
+            .filter(scenario -> scenario.name().equals(plant.scenario()) && !scenario.faulty())
+            .findAny()
+            .orElseThrow(() -> new IllegalStateException(plant.name() + " needs a sound scenario"));
+    return new Scenario(plant.name(), host.setup(), host.script(), true, plant);
+  }
 
   private static Setup relayed(Store.Use use) {
     return new Setup().twoInvalidators().store(use).writePath(DatabaseFaults::sqlWrites);

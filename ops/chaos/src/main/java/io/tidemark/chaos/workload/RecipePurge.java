@@ -18,7 +18,7 @@ public final class RecipePurge implements WritePath {
 
   /** The recipe knows only tags, so a row has one for each target that can name it. */
   public static List<String> tagsOf(int row) {
-    String cache = Rows.kindOf(row).cache();
+    String cache = Rows.cacheOf(row);
     return Stream.of(
             new Target.Tag(Rows.tagOf(row)),
             new Target.Key(cache, Integer.toString(row)),

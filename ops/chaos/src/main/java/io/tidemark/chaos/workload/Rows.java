@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
-/** The kinds of row. Rows are numbered from 0, and each adjacent pair shares a tag. */
+/**
+ * The kinds of row. Rows are numbered from 0, and each adjacent pair shares a tag. Every fourth
+ * block of rows is for Spring's annotations, in caches of its own.
+ */
 public enum Rows {
   /** Written and read every few milliseconds, to time invalidations. */
   PROBE("probes", 0, 4),
@@ -13,7 +16,7 @@ public enum Rows {
   HOT("rows", 4, 72),
   /** Written twice in quick succession and then left alone, so that a stale fill would last. */
   WARM("rows", 72, 1_072),
-  /** Invalidated as a whole cache, which is their own so that this hides no other lost event. */
+  /** Two blocks, each invalidated as a whole cache of its own, which hides no other lost event. */
   RANKING("rankings", 1_072, 1_088),
   /**
    * Cached at the start, written at most once, and not read until a fault has healed. So neither a
@@ -25,15 +28,21 @@ public enum Rows {
 
   public static final int COUNT = STILL.end;
   public static final int PER_TAG = 2;
+  public static final int PER_BLOCK = 8;
+
+  /** Ends the name of a cache that annotated methods fill. */
+  public static final String ANNOTATED = "-annotated";
 
   private static final Rows[] KINDS = values();
 
   private final String cache;
+  private final String annotatedCache;
   private final int first;
   private final int end;
 
   Rows(String cache, int first, int end) {
     this.cache = cache;
+    this.annotatedCache = cache + ANNOTATED;
     this.first = first;
     this.end = end;
   }
@@ -47,6 +56,19 @@ public enum Rows {
     throw new IllegalArgumentException("there is no row " + row);
   }
 
+  public static boolean isAnnotated(int row) {
+    return row / PER_BLOCK % 4 == 3;
+  }
+
+  public static String cacheOf(int row) {
+    Rows kind = kindOf(row);
+    return isAnnotated(row) ? kind.annotatedCache : kind.cache;
+  }
+
+  public static List<String> caches() {
+    return IntStream.range(0, COUNT).mapToObj(Rows::cacheOf).distinct().toList();
+  }
+
   public static String tagOf(int row) {
     return "pair:" + row / PER_TAG;
   }
@@ -55,10 +77,6 @@ public enum Rows {
     return Arrays.stream(kinds)
         .flatMap(kind -> IntStream.range(kind.first, kind.end).boxed())
         .toList();
-  }
-
-  public String cache() {
-    return cache;
   }
 
   public int first() {

@@ -67,8 +67,8 @@ public final class Writer implements AutoCloseable {
         writeByKeyOrTag(dormant);
         nextDormantRow = dormant + Rows.PER_TAG;
       }
-      if (random.nextInt(10) == 0) {
-        write(new Target.Cache(Rows.RANKING.cache()), Rows.RANKING.first(), Rows.RANKING.count());
+      if (random.nextInt(5) == 0) {
+        writeByCache(Rows.RANKING.any(random));
       }
       int contested = Rows.WARM.any(random);
       int again = random.nextInt(1, TICKS_PER_ROUND / 2);
@@ -99,7 +99,11 @@ public final class Writer implements AutoCloseable {
   }
 
   private void writeByKey(int row) {
-    write(new Target.Key(Rows.kindOf(row).cache(), Integer.toString(row)), row, 1);
+    write(new Target.Key(Rows.cacheOf(row), Integer.toString(row)), row, 1);
+  }
+
+  private void writeByCache(int row) {
+    write(new Target.Cache(Rows.cacheOf(row)), row - row % Rows.PER_BLOCK, Rows.PER_BLOCK);
   }
 
   private void write(Target target, int firstRow, int rows) {

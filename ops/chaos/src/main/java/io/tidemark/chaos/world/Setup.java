@@ -19,8 +19,7 @@ public final class Setup {
   Topology topology = Topology.STANDALONE;
   RedisOptions redis = RedisOptions.defaults();
   int invalidators = 1;
-  // These JVMs are gone before the optimising compiler repays the cores it takes.
-  List<String> invalidatorOptions = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+  List<String> invalidatorOptions = Lab.QUICK_START;
   Subject subject = Subject.TIDEMARK;
   Duration ttl = Duration.ofHours(2);
   Duration replicaLag = Duration.ZERO;

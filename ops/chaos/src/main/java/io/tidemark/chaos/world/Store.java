@@ -1,5 +1,6 @@
 package io.tidemark.chaos.world;
 
+import io.tidemark.chaos.workload.Rows;
 import io.tidemark.chaos.workload.SqlWriter;
 import io.tidemark.stack.Debezium;
 import io.tidemark.stack.Postgres;
@@ -27,12 +28,16 @@ public final class Store {
         - {topic: chaos.public.by_cache, tags: [%1$s], caches: '{name}', %2$s}
         - topic: chaos.public.by_key
           tags: [%1$s]
-          keys: [{cache: rows, key: '{name}'}, {cache: archive, key: '{name}'}]
+          keys:
+            - {cache: rows, key: '{name}'}
+            - {cache: rows-annotated, key: '{name}'}
+            - {cache: archive, key: '{name}'}
+            - {cache: archive-annotated, key: '{name}'}
           %2$s
       """
           .formatted(
               "'write:{version}:{attempt}'",
-              "otherwise: {caches: [rows, archive, probes, rankings]}");
+              "otherwise: {caches: %s}".formatted(Rows.caches()));
 
   private final Use use;
   private final Postgres postgres;

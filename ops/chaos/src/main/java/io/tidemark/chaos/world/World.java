@@ -1,5 +1,6 @@
 package io.tidemark.chaos.world;
 
+import java.util.concurrent.CompletableFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.Namespace;
@@ -103,6 +104,7 @@ public final class World implements AutoCloseable {
   private void startInvalidators(
       String name, Region region, int count, String kafka, @Nullable Store database) {
     List<String> options = new ArrayList<>(setup.invalidatorOptions);
+    options.addAll(lab.invalidatorOptions);
     options.add("-Ddw.sourceLag=" + setup.sourceLag.toMillis() + "ms");
     if (database != null) {
       options.add(database.section());
@@ -122,29 +124,35 @@ public final class World implements AutoCloseable {
 
   private void openInstances(Path database) {
     SplittableRandom seeds = new SplittableRandom(seed);
+    List<Runnable> openings = new ArrayList<>();
     for (Region region : List.of(us, eu)) {
       region.invalidators.forEach(InvalidatorProcess::awaitReady);
-      // Until a new log is one lag old, nothing that a replica returns can be shared.
-      timeline.pass(setup.sourceLag.toMillis());
       for (int side = 0; side < region.readers().size(); side++) {
         Lab.Reader reader = region.readers().get(side);
-        reader
-            .control()
-            .open(
-                new Plan(
-                    reader.name(),
-                    setup.subject,
-                    region.address(side),
-                    namespace.name(),
-                    database.toString(),
-                    seeds.nextLong(),
-                    MAX_STALENESS.toMillis(),
-                    setup.ttl.toMillis(),
-                    setup.replicaLag.toMillis(),
-                    /* smallL1= */ side == 1,
-                    awaits(reader)));
+        Plan plan =
+            new Plan(
+                reader.name(),
+                setup.subject,
+                region.address(side),
+                namespace.name(),
+                database.toString(),
+                seeds.nextLong(),
+                MAX_STALENESS.toMillis(),
+                setup.ttl.toMillis(),
+                setup.replicaLag.toMillis(),
+                /* starter= */ region.equals(eu),
+                /* smallL1= */ side == 1,
+                awaits(reader));
+        openings.add(() -> reader.control().open(plan));
       }
     }
+    // Until a new log is one lag old, nothing that a replica returns can be shared.
+    timeline.pass(setup.sourceLag.toMillis());
+    CompletableFuture.allOf(
+            openings.stream()
+                .map(open -> CompletableFuture.runAsync(open, task -> new Thread(task).start()))
+                .toArray(CompletableFuture[]::new))
+        .join();
   }
 
   private boolean awaits(Lab.Reader reader) {
