@@ -59,7 +59,8 @@ public final class Chaos {
     Path logs = Files.createTempDirectory("tidemark-chaos-");
     System.err.printf("Seed %s. The servers' logs are in %s%n", seed, logs);
     ChaosReport report = new ChaosReport(seed, new ArrayList<>());
-    Queue<Scenario> waiting = new ArrayDeque<>(arguments.scenariosOr(planted ? Scenarios.PLANTED : Scenarios.STANDARD));
+    Queue<Scenario> waiting =
+        new ArrayDeque<>(arguments.scenariosOr(planted ? Scenarios.PLANTED : Scenarios.STANDARD));
     while (!waiting.isEmpty()) {
       // A scenario that fails may leave a shared process frozen or dead, so the next gets new ones.
       try (Lab lab = new Lab(logs)) {

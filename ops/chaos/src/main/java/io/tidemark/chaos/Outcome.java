@@ -34,7 +34,7 @@ record Outcome(
 
   static Outcome of(Scenario scenario, World.Result result, List<Violation> violations) {
     History history = result.history();
-    String failure = null;
+    String failure = scenario.faulty() ? null : result.unmet();
     if (!scenario.faulty() && !violations.isEmpty()) {
       failure = "a guarantee is violated";
     } else if (scenario.faulty()

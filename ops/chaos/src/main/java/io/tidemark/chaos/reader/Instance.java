@@ -1,7 +1,7 @@
 package io.tidemark.chaos.reader;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.tidemark.Namespace;
 import io.tidemark.chaos.history.Journal;
@@ -63,14 +63,26 @@ final class Instance {
     Caller caller = newCaller(audit);
     for (List<Integer> rows : Rows.of(kinds).stream().collect(groupingBy(Rows::cacheOf)).values()) {
       for (int from = 0; from < rows.size(); from += BATCH_ROWS) {
-        caller.readAll(rows.subList(from, Math.min(rows.size(), from + BATCH_ROWS)), client);
+        readAll(caller, rows.subList(from, Math.min(rows.size(), from + BATCH_ROWS)));
       }
+    }
+  }
+
+  /** Spring has no bulk read, and G5 must not time a series of calls as one. */
+  private void readAll(Caller caller, List<Integer> rows) {
+    if (plan.starter() && Rows.isAnnotated(rows.get(0))) {
+      rows.forEach(row -> caller.read(row, client::get));
+    } else {
+      caller.readAll(rows, client);
     }
   }
 
   void auditPages(List<Integer> rows) {
     Caller caller = newCaller(true);
-    rows.forEach(row -> caller.read(row, client::getNested));
+    for (int row : rows) {
+      caller.read(row, client::getNested);
+      caller.read(row, client::get);
+    }
   }
 
   /** Reads what is cached of these rows without loading any, and returns how many that is. */
@@ -86,12 +98,19 @@ final class Instance {
       SplittableRandom random = seeds.split();
       repeat("reader-" + i, () -> readRound(caller, random));
     }
+    SlowReads slow = new SlowReads(database);
+    for (int i = 0; i < SlowReads.THREADS; i++) {
+      Caller caller = newCaller(false);
+      SplittableRandom random = seeds.split();
+      repeat("slow-" + i, () -> readSlow(slow.next(), caller, random));
+    }
     Caller prober = newCaller(false);
     List<Integer> probes = Rows.of(Rows.PROBE);
     repeat("probe", () -> probes.forEach(row -> prober.read(row, client::get)));
     repeat(
         "promises",
         () -> {
+          slow.watch();
           promises.askHealth();
           if (plan.awaits()) {
             promises.awaitNewReceipts();
@@ -126,12 +145,23 @@ final class Instance {
       case 0 -> caller.read(row, client::getAsync);
       case 1 -> caller.read(row, client::getNested);
       case 2 -> caller.read(row, client::getIfPresent);
-      case 3 -> caller.readAll(withOthersOfItsKind(row, random), client);
+      case 3 -> readAll(caller, withOthersOfItsKind(row, random));
       default -> caller.read(row, client::get);
     }
     IntFunction<@Nullable Row> get = client::get;
     for (int i = 0; i < HOT_READS_PER_ROUND && !stopped; i++) {
       caller.read(Rows.HOT.any(random), get);
+    }
+  }
+
+  private void readSlow(@Nullable Integer row, Caller caller, SplittableRandom random) {
+    if (row != null) {
+      switch (random.nextInt(4)) {
+        case 0 -> caller.read(row, client::getAsync);
+        case 1 -> caller.read(row, client::getNested);
+        case 2 -> readAll(caller, List.of(row));
+        default -> caller.read(row, client::get);
+      }
     }
   }
 

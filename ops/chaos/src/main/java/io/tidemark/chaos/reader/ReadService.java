@@ -7,11 +7,15 @@ import io.tidemark.chaos.workload.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The child JVM. It serves one scenario after another, and so stays compiled. */
 public final class ReadService implements Control {
+  private static final Rows[] PRELOADED =
+      EnumSet.complementOf(EnumSet.of(Rows.SLOW)).toArray(Rows[]::new);
+
   private final List<Journal> journals = new ArrayList<>();
   private @Nullable Instance lasting;
 
@@ -25,7 +29,7 @@ public final class ReadService implements Control {
   public void open(Plan plan) {
     journals.clear();
     lasting = new Instance(plan);
-    lasting.readEvery(false, Rows.values());
+    lasting.readEvery(false, PRELOADED);
   }
 
   @Override
@@ -75,7 +79,7 @@ public final class ReadService implements Control {
   @Override
   public void audit(int[] pages) {
     lasting().auditPages(Arrays.stream(pages).boxed().toList());
-    lasting().readEvery(true, Rows.values());
+    lasting().readEvery(true, PRELOADED);
   }
 
   @Override

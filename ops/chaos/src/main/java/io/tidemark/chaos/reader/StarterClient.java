@@ -1,7 +1,6 @@
 package io.tidemark.chaos.reader;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -101,12 +100,10 @@ final class StarterClient implements Client {
     return Rows.cacheOf(row).equals(CachedRows.ROWS);
   }
 
-  /** Spring has no bulk read. */
+  /** Not for annotated rows. */
   @Override
   public Map<Integer, Row> getAll(List<Integer> some) {
-    return Rows.isAnnotated(some.get(0))
-        ? some.stream().collect(toMap(row -> row, this::get))
-        : plain.getAll(some);
+    return plain.getAll(some);
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.tidemark.chaos.scenario;
 
 import io.tidemark.chaos.plant.Plant;
 import io.tidemark.chaos.plant.Plants;
-import java.util.stream.Stream;
 import io.tidemark.chaos.world.Setup;
 import io.tidemark.chaos.world.Store;
 import io.tidemark.chaos.world.World;
@@ -10,6 +9,7 @@ import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every scenario, by name. */
 public final class Scenarios {
@@ -36,8 +36,12 @@ public final class Scenarios {
               ClusterFaults::reshard),
           new Scenario("redis-full", new Setup(), RedisFaults::fill),
           new Scenario("old-snapshot", new Setup(), RedisFaults::restoreOldSnapshot),
-          new Scenario("pubsub-blackhole", new Setup().proxied(), NetworkFaults::timeCatchUp),
+          new Scenario("pubsub-blackhole", eagerPurge().proxied(), NetworkFaults::timeCatchUp),
           new Scenario("client-pause", new Setup(), NetworkFaults::pauseClient),
+          new Scenario(
+              "log-trimmed",
+              new Setup().setting("redis.maxLogSize=512KiB"),
+              NetworkFaults::trimLog),
           new Scenario("region-cut", new Setup().proxied(), NetworkFaults::cutRegion),
           new Scenario("replica-lag", new Setup().lag(REPLICA_LAG, REPLICA_LAG), Scenarios::lag),
           new Scenario("outbox-crash", relayed(Store.Use.OUTBOX), DatabaseFaults::crashOutbox),
@@ -49,6 +53,11 @@ public final class Scenarios {
   /** Those that run only when named. */
   public static final List<Scenario> EXTRA =
       List.of(
+          new Scenario("calm", eagerPurge(), world -> world.timeline().pass(500)),
+          new Scenario(
+              "calm-lag",
+              new Setup().lag(REPLICA_LAG, REPLICA_LAG),
+              world -> world.timeline().pass(500)),
           new Scenario(
               "recipe", new Setup().proxied().recipe(), NetworkFaults::swallowPubSub, true),
           new Scenario(
@@ -60,7 +69,8 @@ public final class Scenarios {
           new Scenario("soak", Soak.setup(), Soak::run));
 
   /** Both of those. */
-  public static final List<Scenario> ALL = Stream.concat(STANDARD.stream(), EXTRA.stream()).toList();
+  public static final List<Scenario> ALL =
+      Stream.concat(STANDARD.stream(), EXTRA.stream()).toList();
 
   /** One for each planted bug, under the bug's name. */
   public static final List<Scenario> PLANTED = Plants.ALL.stream().map(Scenarios::with).toList();
@@ -74,6 +84,11 @@ public final class Scenarios {
             .findAny()
             .orElseThrow(() -> new IllegalStateException(plant.name() + " needs a sound scenario"));
     return new Scenario(plant.name(), host.setup(), host.script(), true, plant);
+  }
+
+  /** By default the purge stays further behind than a poll, and so overtakes no store. */
+  private static Setup eagerPurge() {
+    return new Setup().setting("purge.delay=50ms");
   }
 
   private static Setup relayed(Store.Use use) {

@@ -33,8 +33,9 @@ public final class Database {
   private static final int ROW_WORDS = 1 + 2 * DEPTH;
 
   private static final int CONTESTED = 0;
-  private static final int RECEIPT_COUNT = 1;
-  private static final int ROWS = 2;
+  private static final int NEXT_SLOW = 1;
+  private static final int RECEIPT_COUNT = 2;
+  private static final int ROWS = 3;
   private static final int RECEIPTS = ROWS + Rows.COUNT * ROW_WORDS;
   private static final long BYTES = (RECEIPTS + (long) MAX_RECEIPTS * RECEIPT_WORDS) * Long.BYTES;
 
@@ -77,6 +78,16 @@ public final class Database {
 
   public int contested() {
     return (int) get(CONTESTED);
+  }
+
+  /** Tells readers which slow row is about to be written, so that they start loading it. */
+  void announceSlow(int row) {
+    set(NEXT_SLOW, row);
+  }
+
+  /** Not a slow row until the first has been announced. */
+  public int announcedSlow() {
+    return (int) get(NEXT_SLOW);
   }
 
   synchronized void post(int version, Receipt receipt) {

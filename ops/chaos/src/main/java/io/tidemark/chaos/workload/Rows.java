@@ -14,7 +14,7 @@ public enum Rows {
   PROBE("probes", 0, 4),
   /** Read all the time, and written about once a second. */
   HOT("rows", 4, 72),
-  /** Written twice in quick succession and then left alone, so that a stale fill would last. */
+  /** Written twice in quick succession and then left for a while, so that a stale fill lasts. */
   WARM("rows", 72, 1_072),
   /** Two blocks, each invalidated as a whole cache of its own, which hides no other lost event. */
   RANKING("rankings", 1_072, 1_088),
@@ -24,9 +24,11 @@ public enum Rows {
    */
   DORMANT("archive", 1_088, 3_088),
   /** Cached at the start and never written, to count what survives in L2. */
-  STILL("archive", 3_088, 3_588);
+  STILL("archive", 3_088, 3_588),
+  /** First loaded just before their only write, by a loader that goes on until long after it. */
+  SLOW("rows", 3_588, 5_988);
 
-  public static final int COUNT = STILL.end;
+  public static final int COUNT = SLOW.end;
   public static final int PER_TAG = 2;
   public static final int PER_BLOCK = 8;
 
@@ -85,6 +87,10 @@ public enum Rows {
 
   public int count() {
     return end - first;
+  }
+
+  public boolean has(int row) {
+    return row >= first && row < end;
   }
 
   public int any(RandomGenerator random) {

@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.tidemark.Target;
 import io.tidemark.chaos.history.Write;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -15,12 +17,14 @@ import java.util.concurrent.locks.LockSupport;
 public final class Writer implements AutoCloseable {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(5);
   private static final int TICKS_PER_ROUND = 10;
+  private static final int ROUNDS_PER_PURGE = 20;
   private static final int ACKNOWLEDGEMENT_SECONDS = 60;
 
   private final Database database;
   private final WritePath path;
   private final SplittableRandom random;
   private final List<CompletableFuture<Write>> writes = new ArrayList<>();
+  private final Queue<Integer> lately = new ArrayDeque<>();
   private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
   private volatile boolean stopped;
   private volatile int version;
@@ -61,7 +65,10 @@ public final class Writer implements AutoCloseable {
   }
 
   private void run() {
-    while (!stopped) {
+    for (int slow = Rows.SLOW.first(); !stopped; slow += Rows.PER_TAG) {
+      if (Rows.SLOW.has(slow)) {
+        database.announceSlow(slow);
+      }
       int dormant = nextDormantRow;
       if (Rows.kindOf(dormant) == Rows.DORMANT) {
         writeByKeyOrTag(dormant);
@@ -73,15 +80,30 @@ public final class Writer implements AutoCloseable {
       int contested = Rows.WARM.any(random);
       int again = random.nextInt(1, TICKS_PER_ROUND / 2);
       database.contest(contested);
+      rewriteAfterThePurge(contested);
       for (int tick = 0; tick < TICKS_PER_ROUND; tick++) {
         writeByTag(Rows.PROBE.first() + tick * Rows.PER_TAG % Rows.PROBE.count());
         if (tick == 0 || tick == again) {
           writeByKeyOrTag(contested);
         }
+        if (tick == TICKS_PER_ROUND / 2 && Rows.SLOW.has(slow)) {
+          writeByKeyOrTag(slow);
+        }
         if (random.nextInt(5) == 0) {
           writeByKeyOrTag(Rows.HOT.any(random));
         }
         LockSupport.parkNanos(TICK_NANOS);
+      }
+    }
+  }
+
+  /** The purge has met the reloaded entry by then, and must have kept it in its tag's index. */
+  private void rewriteAfterThePurge(int contested) {
+    lately.add(contested);
+    if (lately.size() > ROUNDS_PER_PURGE) {
+      int row = lately.remove();
+      if (random.nextBoolean()) {
+        writeByTag(row);
       }
     }
   }

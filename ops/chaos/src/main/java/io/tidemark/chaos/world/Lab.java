@@ -1,9 +1,6 @@
 package io.tidemark.chaos.world;
 
-import java.util.ArrayList;
 import io.tidemark.chaos.plant.Plant;
-import java.io.File;
-import org.jspecify.annotations.Nullable;
 import io.tidemark.chaos.reader.Control;
 import io.tidemark.chaos.reader.ReadService;
 import io.tidemark.chaos.reader.Remote;
@@ -12,11 +9,14 @@ import io.tidemark.stack.JavaServer;
 import io.tidemark.stack.KafkaBroker;
 import io.tidemark.stack.Ports;
 import io.tidemark.stack.TcpProxy;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
 
 /** The processes that scenarios share, as they are slow to start: Kafka and the read services. */
 public final class Lab implements AutoCloseable {

@@ -7,6 +7,7 @@ import io.tidemark.chaos.workload.WritePath;
 import io.tidemark.stack.RedisOptions;
 import io.tidemark.stack.Topology;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,13 @@ public final class Setup {
   /** Replaces the invalidators' JVM options. */
   public Setup invalidatorOptions(String... options) {
     invalidatorOptions = List.of(options);
+    return this;
+  }
+
+  /** Adds one of the invalidators' settings, such as {@code purge.delay=1s}. */
+  public Setup setting(String assignment) {
+    invalidatorOptions = new ArrayList<>(invalidatorOptions);
+    invalidatorOptions.add("-Ddw." + assignment);
     return this;
   }
 

@@ -36,8 +36,7 @@ public final class Store {
           %2$s
       """
           .formatted(
-              "'write:{version}:{attempt}'",
-              "otherwise: {caches: %s}".formatted(Rows.caches()));
+              "'write:{version}:{attempt}'", "otherwise: {caches: %s}".formatted(Rows.caches()));
 
   private final Use use;
   private final Postgres postgres;

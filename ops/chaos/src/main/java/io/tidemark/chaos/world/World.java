@@ -1,6 +1,5 @@
 package io.tidemark.chaos.world;
 
-import java.util.concurrent.CompletableFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.Namespace;
@@ -28,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -55,8 +55,12 @@ public final class World implements AutoCloseable {
   private final Region us;
   private final Writer writer;
 
-  /** What a scenario leaves to be judged and reported. */
-  public record Result(History history, List<Figure> figures) {}
+  /**
+   * What a scenario leaves to be judged and reported.
+   *
+   * @param unmet what was wrong with the recovery, if anything
+   */
+  public record Result(History history, List<Figure> figures, @Nullable String unmet) {}
 
   public World(Lab lab, String name, Setup setup, long seed, @Nullable Duration length) {
     this.length = length;
@@ -140,7 +144,7 @@ public final class World implements AutoCloseable {
                 MAX_STALENESS.toMillis(),
                 setup.ttl.toMillis(),
                 setup.replicaLag.toMillis(),
-                /* starter= */ region.equals(eu),
+                /* starter= */ region.equals(eu) && setup.subject == Subject.TIDEMARK,
                 /* smallL1= */ side == 1,
                 awaits(reader));
         openings.add(() -> reader.control().open(plan));
@@ -283,8 +287,14 @@ public final class World implements AutoCloseable {
     awaitCaughtUp(lab.readers);
     controls().forEach(Control::stopReading);
     double survivors = audit(writes);
+    String unmet = null;
     if (setup.busy && setup.subject == Subject.TIDEMARK) {
-      confirmSharing(writes.subList(recovered, writes.size()));
+      try {
+        confirmSharing(writes.subList(recovered, writes.size()));
+      } catch (ScenarioFailure e) {
+        // Readers who keep stale values store no new ones, so the checker may know the cause.
+        unmet = e.getMessage();
+      }
     }
     List<Journal> journals =
         controls().stream().flatMap(control -> Arrays.stream(control.finish())).toList();
@@ -297,7 +307,7 @@ public final class World implements AutoCloseable {
             journals,
             List.copyOf(timeline.notes),
             List.copyOf(timeline.pauses));
-    return new Result(history, measurements.take(history, survivors));
+    return new Result(history, measurements.take(history, survivors), unmet);
   }
 
   /**
