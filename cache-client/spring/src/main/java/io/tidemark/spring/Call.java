@@ -40,7 +40,7 @@ final class Call {
 
   private final List<Level> levels = new ArrayList<>(1);
   private final @Nullable Writes writes;
-  private volatile @Nullable Object returned;
+  private @Nullable Object returned;
 
   /** {@code share} says which of the method's puts and evictions are this call's to make. */
   Call(
@@ -187,6 +187,11 @@ final class Call {
     return stage == null ? completedFuture(null) : stage.toCompletableFuture();
   }
 
+  /** The loader of the cache at {@code depth}. */
+  @Nullable Object load(int depth, @Nullable ActiveLoad load, Writes.@Nullable Run run) {
+    return loaded(levels.get(depth), load, read(depth + 1, run));
+  }
+
   private @Nullable Object read(int depth, Writes.@Nullable Run run) {
     if (depth == levels.size()) {
       Object result = proceed();
@@ -196,7 +201,7 @@ final class Call {
       return invoked(ActiveLoad.current(), value, run);
     }
     Level level = levels.get(depth);
-    Entries.Source source = load -> loaded(level, load, read(depth + 1, run));
+    Entries.Source source = load -> load(depth, load, run);
     if (level.cache instanceof TidemarkCache ours) {
       return ours.entries.read(level.key, readerAt(depth), source);
     }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.KeyGenerator;
@@ -21,8 +20,8 @@ import org.springframework.core.DefaultParameterNameDiscoverer;
  */
 record PlainRead(
     CacheOperation getOperation,
-    List<Cache> caches,
-    Function<MethodInvocation, @Nullable Object> keys,
+    List<TidemarkCache> caches,
+    @Nullable Object plainKey,
     Function<MethodInvocation, Operation> evaluated,
     MethodInvocation invocation)
     implements Operation {
@@ -42,14 +41,26 @@ record PlainRead(
         || !(generated || argument >= 0)) {
       return evaluated;
     }
-    List<Cache> caches = operation.getCacheNames().stream().<Cache>map(all::named).toList();
+    List<TidemarkCache> caches = operation.getCacheNames().stream().map(all::named).toList();
     Function<MethodInvocation, @Nullable Object> keys =
         generated
             ? call ->
                 generator.generate(
                     requireNonNull(call.getThis()), call.getMethod(), call.getArguments())
             : call -> call.getArguments()[argument];
-    return invocation -> new PlainRead(operation, caches, keys, evaluated, invocation);
+    return new Factory(operation, caches, keys, evaluated);
+  }
+
+  record Factory(
+      CacheOperation operation,
+      List<TidemarkCache> caches,
+      Function<MethodInvocation, @Nullable Object> keys,
+      Function<MethodInvocation, Operation> evaluated)
+      implements Function<MethodInvocation, Operation> {
+    @Override
+    public PlainRead apply(MethodInvocation invocation) {
+      return new PlainRead(operation, caches, keys.apply(invocation), evaluated, invocation);
+    }
   }
 
   private static int argumentNamedBy(String key, Method method) {
@@ -74,7 +85,6 @@ record PlainRead(
 
   @Override
   public Object key(@Nullable Object result) {
-    Object key = keys.apply(invocation);
-    return key != null ? key : evaluated.apply(invocation).key(result);
+    return plainKey != null ? plainKey : evaluated.apply(invocation).key(result);
   }
 }

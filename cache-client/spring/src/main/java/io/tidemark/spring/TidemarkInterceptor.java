@@ -44,7 +44,9 @@ final class TidemarkInterceptor extends CacheInterceptor {
   private record Ready(Caches caches, OtherCaches others) {}
 
   private record Plan(
-      CachedMethod method, List<Function<MethodInvocation, Operation>> operations) {}
+      CachedMethod method,
+      List<Function<MethodInvocation, Operation>> operations,
+      boolean isOnePlainRead) {}
 
   TidemarkInterceptor(CacheInterceptor replaced, ConfigurableListableBeanFactory beans) {
     this.beans = beans;
@@ -78,6 +80,9 @@ final class TidemarkInterceptor extends CacheInterceptor {
       return invocation.proceed();
     }
     Plan plan = planFor(invocation, now);
+    if (plan.isOnePlainRead) {
+      return readOne(plan, (PlainRead) plan.operations.get(0).apply(invocation), now);
+    }
     List<Operation> operations = operationsOf(plan, invocation);
     if (!anyCache(now, operations, true)) {
       return super.invoke(invocation);
@@ -126,6 +131,25 @@ final class TidemarkInterceptor extends CacheInterceptor {
       Writes.Share share,
       Ready ready) {
     return new Call(plan.method, invocation, operations, share, ready.caches, ready.others).run();
+  }
+
+  /** Most methods are of this kind, and a hit then needs no {@link Call}. */
+  private static @Nullable Object readOne(Plan plan, PlainRead read, Ready ready) {
+    return read.caches()
+        .get(0)
+        .entries
+        .read(
+            read.key(null),
+            plan.method.reader,
+            load ->
+                new Call(
+                        plan.method,
+                        read.invocation(),
+                        List.of(read),
+                        Writes.Share.ALL_CACHES,
+                        ready.caches,
+                        ready.others)
+                    .load(0, load, null));
   }
 
   /** So that a mistaken tag stops the start, and {@code Cache.get} knows the types in Redis. */
@@ -192,7 +216,13 @@ final class TidemarkInterceptor extends CacheInterceptor {
     for (CacheOperation operation : operationsOf(method, type)) {
       operations.add(prepare(operation, method, type, ready.caches));
     }
-    plan = new Plan(describe(method, type, ready.caches), operations);
+    CachedMethod described = describe(method, type, ready.caches);
+    boolean isOnePlainRead =
+        described.form == CachedMethod.Form.PLAIN
+            && operations.size() == 1
+            && operations.get(0) instanceof PlainRead.Factory plain
+            && plain.caches().size() == 1;
+    plan = new Plan(described, operations, isOnePlainRead);
     return requireNonNullElse(plans.putIfAbsent(key, plan), plan);
   }
 

@@ -114,16 +114,19 @@ final class KeyText {
     return out.append(json, done, json.length()).toString();
   }
 
+  /** A plain counted loop, which the compiler removes for Latin-1 text. Every hit comes here. */
   private static int halfPair(String text, int from) {
     for (int i = from; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        if (Character.isBmpCodePoint(text.codePointAt(i))) {
-          return i;
-        }
-        i++;
+      if (Character.isSurrogate(text.charAt(i)) && !isPaired(text, i)) {
+        return i;
       }
     }
     return -1;
+  }
+
+  private static boolean isPaired(String text, int at) {
+    int high = Character.isHighSurrogate(text.charAt(at)) ? at : at - 1;
+    return high >= 0 && !Character.isBmpCodePoint(text.codePointAt(high));
   }
 
   private static VarHandle paramsOfSimpleKey() {
