@@ -27,8 +27,8 @@ public final class Plants {
               "l2-unchecked",
               "calm",
               CLIENT,
-              " || !cache.serves(copy, now, cache.settings.staleNanos())",
-              ""),
+              "!cache.serves(decoded.copy(), now, cache.settings.staleNanos())",
+              "false"),
           new Plant(
               "stamp-too-new",
               "calm",
@@ -45,7 +45,7 @@ public final class Plants {
               "gap-ignored",
               "pubsub-blackhole",
               CLIENT,
-              "runStart <= view.vouched || frame.previous() == chainEnd",
+              "start <= view.vouched || frame.previous() == chainEnd",
               "true"),
           new Plant(
               "trim-ignored",
@@ -53,12 +53,7 @@ public final class Plants {
               CLIENT,
               "Math.max(skipped, cursor.missed())",
               "skipped"),
-          new Plant(
-              "part-tags-lost",
-              "calm",
-              CLIENT,
-              "inherit(part.targets(),",
-              "inherit(java.util.List.of(),"),
+          new Plant("part-tags-lost", "calm", CLIENT, "part.targets()", "java.util.List.of()"),
           new Plant("part-age-lost", "redis-freeze", CLIENT, "data = data.oldest(theirData);", ""),
           new Plant(
               "overtaken-load-shared", "calm", CLIENT, "!cache.trusts(copy, arrived)", "false"),
@@ -108,7 +103,7 @@ public final class Plants {
               "cache-tags-ignored",
               "calm",
               STARTER,
-              "load.tag(method.tags.evaluate(invocation, value));",
+              "load.tag(method.tags.evaluate(invocation, value, failures));",
               ""),
           new Plant("current-load-ignored", "calm", STARTER, "get().tag(tags);", ""));
 

@@ -91,9 +91,14 @@ final class StarterClient implements Client {
     if (!Rows.isAnnotated(row)) {
       return plain.getNested(row);
     }
-    return hasFuture(row) && ThreadLocalRandom.current().nextBoolean()
+    int form = ThreadLocalRandom.current().nextInt(3);
+    return form == 0 && hasFuture(row)
         ? pages.renderAsync(row, rows::findAsync).join()
-        : pages.render(row, this::get);
+        : pages.render(row, form == 1 ? this::getOnANewThread : this::get);
+  }
+
+  private Row getOnANewThread(int row) {
+    return CompletableFuture.supplyAsync(() -> get(row), task -> new Thread(task).start()).join();
   }
 
   private static boolean hasFuture(int row) {
