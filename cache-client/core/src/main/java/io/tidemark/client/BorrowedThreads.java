@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
  * loader and whatever is chained to its result see the same thread-locals.
  *
  * <p>The caller stays until the loader has returned its stage. The thread that completes that stage
- * finishes the read. Only a step that comes between the two, a timeout, goes to the pool.
+ * finishes the read. Other steps, such as a timeout, go to the pool.
  */
 final class BorrowedThreads implements Executor {
   private final Executor pool;
   private final CallerThread caller = new CallerThread();
-  private final CompletableFuture<@Nullable Void> loaderReturned = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Void> callerDone = new CompletableFuture<>();
   private boolean callerLeft;
+  private volatile boolean leftEarly;
   private volatile @Nullable CallerThread completer;
 
   BorrowedThreads(Executor pool) {
@@ -37,16 +38,27 @@ final class BorrowedThreads implements Executor {
   <K, V> AsyncLoader<K, V> watch(AsyncLoader<K, V> loader) {
     return (key, load) -> {
       if (!caller.isCurrent()) {
-        return loader.load(key, load); // A refresh in the background, or an audit.
+        // A refresh in the background or an audit, or else a load without its caller's
+        // thread-locals.
+        if (leftEarly) {
+          ((RunningLoad<?>) load).keepPrivate();
+        }
+        return loader.load(key, load);
       }
-      loaderReturned.complete(null); // The caller looks at it only between two steps.
+      callerDone.complete(null); // The caller looks at it only between two steps.
       return relay(loader.load(key, load));
     };
   }
 
+  /** The read goes on without its caller. */
+  void letCallerGo() {
+    leftEarly = true;
+    callerDone.complete(null);
+  }
+
   /** Returns false if the caller is interrupted while it waits. */
   boolean runUntilLoaderReturnsOr(CompletableFuture<?> answered) {
-    boolean reached = caller.runUntil(CompletableFuture.anyOf(answered, loaderReturned));
+    boolean reached = caller.runUntil(CompletableFuture.anyOf(answered, callerDone));
     do {
       caller.runQueued();
     } while (!tryLeave());

@@ -27,6 +27,7 @@ final class CacheState<K, V> {
   final Copies<V> copies;
   final Shield shield;
   final ColdSpell coldSpell = new ColdSpell();
+  final LeftBehind leftBehind = new LeftBehind();
 
   /** Its place in the graph of which caches' loaders read which. */
   final WaitGraph.Node node = new WaitGraph.Node();

@@ -12,6 +12,7 @@ import io.tidemark.client.CacheObserver.Incident;
 import io.tidemark.client.Copy.Life;
 import io.tidemark.client.codec.Immutability;
 import io.tidemark.client.codec.UnknownClassException;
+import io.tidemark.client.codec.UnsupportedValueException;
 import io.tidemark.client.log.Age;
 import io.tidemark.client.log.LogClock;
 import io.tidemark.client.store.Cell;
@@ -126,7 +127,11 @@ final class Copies<V> {
           shareable
               ? "a value is cached in this instance alone, since it cannot be encoded"
               : "a value is not cached, since callers could change it and it cannot be copied",
-          e instanceof IOException ? String.valueOf(e.getMessage()) : e.toString());
+          // Any other message may quote the value.
+          e instanceof UnsupportedValueException || e instanceof JsonCodec.UnfaithfulException
+              ? String.valueOf(e.getMessage())
+              : "Its codec threw %s for a %s. Cache another type, or change the codec"
+                  .formatted(e.getClass().getName(), value.getClass().getTypeName()));
       return new Frozen<>(value, null, null, shareable);
     }
   }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Fill<K, V> {
   enum Route {
     USUAL,
-    /** Straight to the loader, without L2 or leases. */
+    /** It waits for no other load: it takes no lease, and others do not find its flights. */
     DIRECT,
     /** A refresh that its reader does not wait for. */
     BACKGROUND
@@ -48,6 +48,7 @@ final class Fill<K, V> {
   private final Instance instance;
 
   private final Route route;
+  private final long madeAt;
 
   /** Whether the turn or the lease that this fill would wait for may be waiting for its caller. */
   private final boolean circular;
@@ -63,13 +64,13 @@ final class Fill<K, V> {
   private volatile boolean started;
   private volatile boolean loading;
   private volatile boolean loaderCalled;
-  private volatile long calledAt;
 
   Fill(CacheState<K, V> cache, Reader<K, V> reader, Route route) {
     this.cache = cache;
     this.instance = cache.instance;
     this.reader = reader;
     this.route = route;
+    this.madeAt = instance.now();
     this.circular =
         route == Route.DIRECT
             ? reader.context().load() != null
@@ -85,9 +86,9 @@ final class Fill<K, V> {
     return reader.node();
   }
 
-  /** When its loader was last called. */
-  long calledAt() {
-    return calledAt;
+  /** How long ago it was made. */
+  long age() {
+    return instance.now() - madeAt;
   }
 
   void add(Flight<K, V> flight) {
@@ -145,7 +146,7 @@ final class Fill<K, V> {
   }
 
   private CompletableFuture<Void> look(List<Flight<K, V>> open) {
-    return (route == Route.DIRECT ? DONE : instance.store.fetch(cells(open)))
+    return (reader.context().isDirty() ? DONE : instance.store.fetch(cells(open)))
         .thenComposeAsync(done -> attempt(unanswered(open)), reader.executor());
   }
 
@@ -206,12 +207,17 @@ final class Fill<K, V> {
       return turn.granted.thenCompose(granted -> claim(open));
     }
     var unused = needed.thenRun(() -> turn.granted.complete(null));
+    Long patience = cache.leftBehind.patienceOf(reader.thread(), instance.now());
+    if (patience != null) {
+      // Its own loads hold turns, and may be waiting for it.
+      instance.timers.within(turn.granted, patience, () -> turn.granted.complete(null));
+    }
     return turn.granted.thenComposeAsync(granted -> claim(open), reader.executor());
   }
 
   private CompletableFuture<Void> claim(List<Flight<K, V>> open) {
     List<Cell> cells = Lists.filter(cells(open), Cell::isStorable);
-    if (cells.isEmpty()) {
+    if (cells.isEmpty() || route == Route.DIRECT) {
       return proceed(open);
     }
     return acquire(cells).thenComposeAsync(done -> proceed(open), reader.executor());
@@ -294,7 +300,7 @@ final class Fill<K, V> {
     CompletableFuture<Attempt<Map<K, ? extends V>>> result = new CompletableFuture<>();
     // Not on the executor: after a timeout, its thread may still be inside the loader.
     var unused = result.thenAccept(attempt -> failIfFailed(ours, attempt));
-    calledAt = instance.now();
+    long calledAt = instance.now();
     loaderCalled = true;
     loading = true;
     Context outside = instance.enter(load.context());
@@ -304,6 +310,9 @@ final class Fill<K, V> {
       instance.enter(outside);
       loading = false;
       var unusedRelease = result.thenRun(this::releasePermit);
+    }
+    if (!result.isDone() && reader.thread() != null) {
+      cache.leftBehind.add(reader.thread(), calledAt, result);
     }
     // A blocking loader's value does not go to the back of the executor's queue.
     Executor next = result.isDone() ? Runnable::run : reader.executor();

@@ -201,6 +201,11 @@ public final class Integration {
     return write;
   }
 
+  /** The same write, for a value that does not end with the cached values that its writer read. */
+  public Load withoutParts(Load write) {
+    return running(write).withLineage(running(write).lineageSoFar().withoutParts(instance.now()));
+  }
+
   /** The writer's method has returned. */
   public void endWrite(Load write) {
     running(write).end();

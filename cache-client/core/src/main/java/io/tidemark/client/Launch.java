@@ -78,7 +78,7 @@ final class Launch<K, V> {
       join(want, theirs);
     } else if (reader.context().isInherited()) {
       // The loader that started this thread may be waiting for it, or may have left it behind.
-      want.join(theirs, theirs.waiters().impatiently());
+      want.join(theirs, theirs.waiters().impatiently(false));
     } else {
       // Its leader may wait for us. If the keys really form a cycle, our own load will say so.
       want.lead(flight(want, direct(), null));
@@ -87,12 +87,24 @@ final class Launch<K, V> {
 
   private void join(Want<K, V> want, Flight<K, V> theirs) {
     Waiters<V> waiters = theirs.waiters();
-    if (reader.thread() != null && reader.thread().equals(theirs.leader.reader.thread())) {
-      // This thread has left a future behind, which it may be the one to complete.
-      long age = cache.instance.now() - theirs.leader.calledAt();
-      want.join(theirs, waiters.forAtMost(Waiters.PATIENCE.toNanos() - age));
+    BorrowedThreads borrowed =
+        reader.executor() instanceof BorrowedThreads threads ? threads : null;
+    Long ownPatience =
+        reader.thread() != null && reader.thread().equals(theirs.leader.reader.thread())
+            ? cache.leftBehind.patienceOf(reader.thread(), cache.instance.now())
+            : null;
+    if (borrowed != null && reader.options().patient()) {
+      // The load may need this very thread. The read can go on waiting without it.
+      long patience =
+          ownPatience != null ? ownPatience : Waiters.PATIENCE.toNanos() - theirs.leader.age();
+      cache.instance.timers.within(waiters.patiently(), patience, borrowed::letCallerGo);
+      want.join(theirs, waiters.patiently());
+    } else if (ownPatience != null) {
+      want.join(theirs, waiters.forAtMost(ownPatience));
     } else {
-      want.join(theirs, reader.options().patient() ? waiters.patiently() : waiters.impatiently());
+      want.join(
+          theirs,
+          reader.options().patient() ? waiters.patiently() : waiters.impatiently(borrowed != null));
     }
   }
 

@@ -98,6 +98,15 @@ final class Lineage {
     }
   }
 
+  /** The same age and TTL, without the targets and the coming expiry of what was read. */
+  Lineage withoutParts(long now) {
+    Lineage own = new Lineage(snapshot);
+    own.fromPrimary = fromPrimary;
+    own.ttl = ttl;
+    own.expiresAt = expiresAt != null && expiresAt - now <= 0 ? expiresAt : null;
+    return own;
+  }
+
   /** For a value shown to be current by other means than its stamp. */
   void restamp(long later) {
     data = new Age(later, data.local());

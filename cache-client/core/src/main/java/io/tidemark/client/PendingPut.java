@@ -9,6 +9,7 @@ import io.tidemark.protocol.TargetId;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +42,16 @@ public final class PendingPut<K, V> {
     return value.isShareable() ? value.shared() : null;
   }
 
+  /** Whether it has a tag or a part for which {@code test} holds. */
+  public boolean dependsOn(Predicate<Target> test) {
+    return lineage.targets().stream()
+        .map(TargetId::target)
+        .anyMatch(target -> !own.contains(target) && test.test(target));
+  }
+
   /** A commit can change an entity after it was put: its version, for one. */
   public boolean isCurrent() {
-    return value.isShareable() && cache.copies.isUnchanged(original, value);
+    return cache.copies.isUnchanged(original, value);
   }
 
   /**

@@ -86,6 +86,10 @@ final class RunningLoad<K> implements BulkLoad<K> {
     }
   }
 
+  RunningLoad<K> withLineage(Lineage other) {
+    return new RunningLoad<>(call, whole, other, inherited);
+  }
+
   boolean isInherited() {
     return inherited;
   }
@@ -190,6 +194,13 @@ final class RunningLoad<K> implements BulkLoad<K> {
       }
     }
     passOn(outer -> outer.inherit(part, uncommitted));
+  }
+
+  /** Its value is for its own caller alone, like one made of uncommitted data. */
+  void keepPrivate() {
+    synchronized (whole) {
+      whole.dirty = true;
+    }
   }
 
   /** Returns whether the loader may have seen uncommitted data. */

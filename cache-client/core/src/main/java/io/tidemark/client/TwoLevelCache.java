@@ -204,7 +204,7 @@ final class TwoLevelCache<K, V> implements TaggedCache<K, V> {
 
   private CompletableFuture<@Nullable V> readOnCaller(
       K key, AsyncLoader<? super K, ? extends V> loader, ReadOptions<V> options) {
-    BorrowedThreads threads = new BorrowedThreads(instance.executor);
+    BorrowedThreads threads = new BorrowedThreads(CallerContext.carriedTo(instance.executor));
     AsyncBulkLoader<K, V> watched = ofOneAsync(key, threads.watch(loader));
     Read<K, V> read = newRead(List.of(key), watched, options, threads, Thread.currentThread());
     CompletableFuture<@Nullable V> result = start(read, values -> values.get(key));

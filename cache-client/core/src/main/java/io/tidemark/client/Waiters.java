@@ -22,6 +22,7 @@ final class Waiters<V> {
   private final CompletableFuture<Outcome<V>> served = new CompletableFuture<>();
   private final Deque<CompletableFuture<Outcome<V>>> impatient = new ArrayDeque<>();
   private boolean timing;
+  private volatile boolean widening;
 
   Waiters(Timers timers) {
     this.timers = timers;
@@ -38,28 +39,35 @@ final class Waiters<V> {
 
   CompletableFuture<Outcome<V>> forAtMost(long nanos) {
     CompletableFuture<Outcome<V>> wait = served.copy();
-    timers.unless(wait, Math.max(0, nanos), () -> wait.complete(Outcome.overdue()));
+    timers.within(wait, nanos, () -> wait.complete(Outcome.overdue()));
     return wait;
   }
 
-  CompletableFuture<Outcome<V>> impatiently() {
+  /**
+   * @param holdsUpAPool whether the leader's own task may be queued behind this caller and many
+   *     more like it. Each round then lets twice as many go.
+   */
+  CompletableFuture<Outcome<V>> impatiently(boolean holdsUpAPool) {
+    if (holdsUpAPool) {
+      widening = true;
+    }
     CompletableFuture<Outcome<V>> wait = served.copy();
     if (enqueue(wait)) {
-      timers.unless(served, PATIENCE.toNanos(), this::letSomeGo);
+      timers.unless(served, PATIENCE.toNanos(), () -> letGo(LET_GO_EACH_ROUND));
     }
     return wait;
   }
 
   /** From both ends: the call that the leader waits for came just after it, or after a crowd. */
-  private void letSomeGo() {
-    for (int i = 0; i < LET_GO_EACH_ROUND || timers.isClosed(); i++) {
+  private void letGo(int count) {
+    for (int i = 0; i < count || timers.isClosed(); i++) {
       CompletableFuture<Outcome<V>> wait = dequeue(i % 2 == 0);
       if (wait == null) {
         return;
       }
       wait.complete(Outcome.overdue());
     }
-    timers.unless(served, PATIENCE.toNanos(), this::letSomeGo);
+    timers.unless(served, PATIENCE.toNanos(), () -> letGo(widening ? 2 * count : count));
   }
 
   /** Returns whether the caller is to start the timer. */

@@ -140,6 +140,44 @@ class SharingTest extends WithoutRedis {
     assertThat(Stream.of(first, second).map(CompletableFuture::join)).containsOnly(7);
   }
 
+  @Test
+  void norForATurnThatItsOwnFuturesHold() {
+    var cache = cache().maxConcurrentLoads(2).build();
+    var integration = new Integration(tidemark);
+    var batch = new CompletableFuture<Integer>();
+    AsyncLoader<Integer, Integer> batched = (key, load) -> batch.thenApply(all -> key);
+
+    var first = integration.getAsync(cache, -1, batched, IMPATIENT, true);
+    advance(Duration.ofSeconds(2));
+    var rest =
+        keys(200).stream()
+            .map(key -> integration.getAsync(cache, key / 2, batched, IMPATIENT, true))
+            .toList();
+    batch.complete(0);
+
+    assertThat(first.join()).isEqualTo(-1);
+    assertThat(rest.stream().map(CompletableFuture::join).distinct()).isEqualTo(keys(100));
+  }
+
+  @Test
+  void aPatientCallerOfAFutureFreesItsThreadAndWhatItThenLoadsIsItsOwn() {
+    var cache = cache().build();
+    var integration = new Integration(tidemark);
+    var source = new CompletableFuture<Integer>();
+    ReadOptions<Integer> patient = ReadOptions.plain();
+    var unused = integration.getAsync(cache, 1, (key, load) -> source, patient, true);
+    advance(Duration.ofSeconds(2));
+
+    var waiting =
+        call(() -> integration.getAsync(cache, 1, (key, load) -> completedFuture(7), patient, true))
+            .result();
+    assertThat(waiting).isNotDone();
+    source.completeExceptionally(new IllegalStateException("the first caller's own"));
+
+    assertThat(waiting.join()).isEqualTo(7);
+    assertThat(cache.getIfPresent(1)).isNull();
+  }
+
   private static Loader<Integer, Integer, Exception> failingAfter(Gate gate, Exception failure) {
     return (key, load) -> {
       gate.pass();

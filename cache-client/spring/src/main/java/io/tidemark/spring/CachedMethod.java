@@ -87,8 +87,9 @@ final class CachedMethod {
     boolean sync =
         operations.stream()
             .anyMatch(operation -> operation instanceof CacheableOperation read && read.isSync());
-    reader = new Reader(valueType, sync, tagged != null && tagged.value().length > 0);
-    frontReader = new Reader(valueType, sync, true);
+    reader =
+        new Reader(method.toString(), valueType, sync, tagged != null && tagged.value().length > 0);
+    frontReader = new Reader(method.toString(), valueType, sync, true);
   }
 
   boolean isBlocking() {

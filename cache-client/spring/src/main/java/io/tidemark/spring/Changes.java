@@ -23,8 +23,11 @@ final class Changes {
   /** Escaping can make a target six times as long, and the event must still fit. */
   private static final int EVENT_CHARS = Invalidation.MAX_TARGETS_BYTES / 6;
 
-  /** {@code aliases} reach the entries of equal keys, and so this one too. */
-  private record Put(PendingPut<String, Stored> pending, List<Target> aliases) {}
+  /**
+   * @param aliases they reach the entries of equal keys, and so this one too
+   * @param managed whether it may be an entity, whose later changes reach the database
+   */
+  private record Put(PendingPut<String, Stored> pending, List<Target> aliases, boolean managed) {}
 
   /** Who is told if they cannot be published after a commit. By default, whoever commits. */
   Consumer<RuntimeException> onFailure =
@@ -78,7 +81,10 @@ final class Changes {
     if (write != null && entry != null) {
       keep(
           entry,
-          new Put(write.prepare(cache, key, entry.key(), names.aliases(), value), names.aliases()));
+          new Put(
+              write.prepare(cache, key, entry.key(), names.aliases(), value),
+              names.aliases(),
+              Resources.hasPersistenceContext()));
     }
   }
 
@@ -92,12 +98,14 @@ final class Changes {
   /** The value that the key is going to be given, if any. */
   @Nullable Stored pendingValue(Target.Key key) {
     Put put = puts.get(key);
-    return put == null ? null : put.pending.value();
+    return put == null || put.pending.dependsOn(targets::contains) ? null : put.pending.value();
   }
 
   void addAll(Changes later) {
     later.targets.forEach(this::add);
-    onFailure = later.onFailure;
+    if (!later.isEmpty()) {
+      onFailure = later.onFailure;
+    }
     later.puts.forEach(this::keep);
   }
 
@@ -115,8 +123,8 @@ final class Changes {
     return event.targets().stream()
         .filter(puts::containsKey)
         .map(puts::get)
+        .filter(put -> !put.managed || put.pending.isCurrent())
         .map(Put::pending)
-        .filter(PendingPut::isCurrent)
         .toList();
   }
 

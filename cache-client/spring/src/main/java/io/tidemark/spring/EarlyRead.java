@@ -72,6 +72,7 @@ final class EarlyRead {
     if (called == null) {
       boolean current =
           integration.logVersion() == logVersion
+              && !transactions.hasEvicted()
               && System.nanoTime() - answeredAt < SUBSCRIBER_PATIENCE.toNanos();
       return current || result.isCompletedExceptionally() ? result : null;
     }

@@ -37,6 +37,9 @@ final class Entries {
   private final Transactions transactions;
   private final Set<String> advised = ConcurrentHashMap.newKeySet();
 
+  /** Whether any of the cache's methods is known to name tags or to read parts. */
+  volatile boolean hasDependentLoader;
+
   /** Computes a value. It is given no load if the value will not be cached. */
   interface Source {
     @Nullable Object compute(@Nullable ActiveLoad load);
@@ -114,7 +117,8 @@ final class Entries {
    * @param since when the value may have been read, if before this call
    * @return what the key had
    */
-  @Nullable Stored fill(EntryKey key, @Nullable Object value, @Nullable Moment since) {
+  @Nullable Stored fill(
+      EntryKey key, @Nullable Object value, @Nullable Moment since, boolean evenIfUncommitted) {
     String text = textOf(key);
     if (text == null) {
       return null;
@@ -129,9 +133,13 @@ final class Entries {
               text,
               (k, load) -> {
                 taken.set(true);
-                Stored offered = new Stored(value, key.fingerprint(), Stored.UNDECLARED, began);
+                Stored offered =
+                    new Stored(
+                        value, key.fingerprint(), Stored.UNDECLARED, began, Stored.UNCHECKED);
                 describe(load, key, namesOf(key), offered);
-                transactions.markIfWritten(scope);
+                if (!evenIfUncommitted) {
+                  transactions.markIfWritten(scope);
+                }
                 return offered;
               },
               new ReadOptions<>(stored -> stored.fingerprint == key.fingerprint(), false));
@@ -190,8 +198,17 @@ final class Entries {
     }
   }
 
+  /** For a reader that has no loader, and so cannot find out which tags a put lacks. */
+  private boolean mayHaveOutlivedItsTags(Stored stored) {
+    return hasDependentLoader
+        && stored.isUntaggedPut()
+        && (ActiveLoad.current() != null
+            || integration.isAnythingOutsideInvalidated(cache.name(), stored.putAt));
+  }
+
   private @Nullable Stored count(EntryKey key, @Nullable Stored found) {
-    boolean hit = found != null && found.fingerprint == key.fingerprint();
+    boolean hit =
+        found != null && found.fingerprint == key.fingerprint() && !mayHaveOutlivedItsTags(found);
     (hit ? hits : misses).increment();
     return hit ? found : null;
   }

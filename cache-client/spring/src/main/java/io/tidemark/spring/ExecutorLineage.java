@@ -2,6 +2,7 @@ package io.tidemark.spring;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.springframework.core.task.TaskDecorator;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
 import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.util.ReflectionUtils;
 
 /**
@@ -73,7 +75,7 @@ final class ExecutorLineage implements BeanPostProcessor, SmartInitializingSingl
   }
 
   private static void decorate(@Nullable Object executor, int depth) {
-    if (!(executor instanceof Executor) || depth == 0) {
+    if (!(executor instanceof Executor) || depth == 0 || removesCancelledTasks(executor)) {
       return;
     }
     ReflectionUtils.doWithFields(
@@ -90,6 +92,13 @@ final class ExecutorLineage implements BeanPostProcessor, SmartInitializingSingl
             (isSpringsDecorator(field) || Executor.class.isAssignableFrom(field.getType()))
                 && !Modifier.isStatic(field.getModifiers())
                 && field.trySetAccessible());
+  }
+
+  /** With a decorator, a scheduler wraps its futures, and no longer finds them in its queue. */
+  private static boolean removesCancelledTasks(Object executor) {
+    return executor instanceof ThreadPoolTaskScheduler
+        && Objects.equals(field(executor, "removeOnCancelPolicy"), true)
+        && field(executor, "taskDecorator") == null;
   }
 
   private static boolean isSpringsDecorator(Field field) {

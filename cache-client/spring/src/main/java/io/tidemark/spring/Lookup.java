@@ -44,11 +44,15 @@ final class Lookup implements Predicate<Stored> {
    */
   @Override
   public boolean test(Stored stored) {
-    return fits(stored)
-        && (!stored.isUntaggedPut()
+    return fits(stored) && (!stored.isUntaggedPut() || trusts(stored));
+  }
+
+  private boolean trusts(Stored put) {
+    return !reader.isDependent()
+        && (put.checkedBy == reader.id
             || (outer == null
                 && !transactions.hasEvicted()
-                && reader.trusts(stored, entries.cache.name(), text, integration)));
+                && reader.trusts(put, entries.cache.name(), text, integration)));
   }
 
   @Nullable Object get(Entries.Source source) {
@@ -157,7 +161,8 @@ final class Lookup implements Predicate<Stored> {
     Stored returned(@Nullable Object value) {
       Stored stored = putThatStays();
       if (stored == null) {
-        stored = new Stored(value, key.fingerprint(), reader.type.id, Stored.TAGGED);
+        stored =
+            new Stored(value, key.fingerprint(), reader.type.id, Stored.TAGGED, Stored.UNCHECKED);
         // What `unless` refuses may be one user's own, so those who waited do not get it either.
         if (active.isRefused()) {
           integration.skipCaching(load);
@@ -186,12 +191,15 @@ final class Lookup implements Predicate<Stored> {
      */
     private @Nullable Stored putThatStays() {
       reader.ran(integration.hasDependencies(load));
+      if (reader.isDependent()) {
+        entries.hasDependentLoader = true;
+      }
       if (!reader.isDependent()
           && integration.rejectedBy(load) instanceof Stored put
           && put.isUntaggedPut()
           && fits(put)) {
         integration.keepRejected(load);
-        return put.asTagged();
+        return put.checkedBy(reader);
       }
       return null;
     }

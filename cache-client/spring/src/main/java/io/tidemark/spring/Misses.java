@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ final class Misses {
 
   private static final Miss CLOSED = new Miss(null, 0);
 
-  private final Map<Asker, Miss> recent = new HashMap<>();
+  private final Map<Asker, Miss> recent = new ConcurrentHashMap<>();
   private final Deque<Batch> older = new ArrayDeque<>();
 
   /** The batches that there was no room for, oldest first, without their hashes. */
@@ -62,6 +62,12 @@ final class Misses {
     } else {
       set(asker, CLOSED);
     }
+  }
+
+  /** The caller has found the key after all. Every hit comes here, so it takes no lock. */
+  void forgetRecent(long caller, String key) {
+    recent.computeIfPresent(
+        new Asker(caller, key), (asker, miss) -> miss.first == null ? miss : null);
   }
 
   synchronized void forgetAll(long caller) {

@@ -1,5 +1,6 @@
 package io.tidemark.spring;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.tidemark.Target;
 import io.tidemark.client.Integration;
 
@@ -12,6 +13,9 @@ import io.tidemark.client.Integration;
  * the put value stays if it names none.
  */
 final class Reader {
+  /** The same in every instance. */
+  final long id;
+
   final ValueType type;
 
   /** Whether callers wait for one load however long it takes, as {@code sync = true} asks. */
@@ -20,7 +24,8 @@ final class Reader {
   private volatile boolean hasRun;
   private volatile boolean dependent;
 
-  Reader(ValueType type, boolean sync, boolean tagged) {
+  Reader(String name, ValueType type, boolean sync, boolean tagged) {
+    this.id = Hashing.xxh3_64().hashCharsToLong(name);
     this.type = type;
     this.sync = sync;
     this.dependent = tagged;
@@ -33,9 +38,6 @@ final class Reader {
 
   /** Whether an untagged put will do without running the method. */
   boolean trusts(Stored put, String cache, String key, Integration integration) {
-    if (dependent) {
-      return false;
-    }
     // Every put invalidates a key of its own cache, which few methods read their parts from.
     return hasRun
         ? !integration.isAnythingOutsideInvalidated(cache, put.putAt)

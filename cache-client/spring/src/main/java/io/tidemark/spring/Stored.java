@@ -10,6 +10,8 @@ final class Stored {
   /** The {@link #putAt} of a value that has all its tags. */
   static final long TAGGED = -1;
 
+  static final long UNCHECKED = 0;
+
   final @Nullable Object value;
 
   /** Tells apart the keys that have this entry's text. */
@@ -21,7 +23,11 @@ final class Stored {
   /** When its write began, if it was put by a writer who named no tags. See {@link Reader}. */
   final transient long putAt;
 
-  Stored(@Nullable Object value, long fingerprint, long type, long putAt) {
+  /** The {@linkplain Reader#id reader} that has run for such a put, and depended on nothing. */
+  final transient long checkedBy;
+
+  Stored(@Nullable Object value, long fingerprint, long type, long putAt, long checkedBy) {
+    this.checkedBy = checkedBy;
     this.value = value;
     this.fingerprint = fingerprint;
     this.type = type;
@@ -32,7 +38,7 @@ final class Stored {
     return putAt != TAGGED;
   }
 
-  Stored asTagged() {
-    return new Stored(value, fingerprint, type, TAGGED);
+  Stored checkedBy(Reader reader) {
+    return new Stored(value, fingerprint, type, putAt, reader.id);
   }
 }

@@ -22,7 +22,7 @@ final class TidemarkCache implements Cache {
 
   private final String name;
   private final Services services;
-  private final Reader reader = new Reader(ValueType.ANY, true, false);
+  private final Reader reader = new Reader("Cache", ValueType.ANY, true, false);
   private final Misses misses = new Misses();
 
   TidemarkCache(String name, TidemarkProperties.CacheOptions options, Services services) {
@@ -61,6 +61,8 @@ final class TidemarkCache implements Cache {
     Stored found = entries.find(entry);
     if (found == null && before != null) {
       misses.record(caller(), textOf(entry), before);
+    } else if (found != null) {
+      misses.forgetRecent(caller(), textOf(entry));
     }
     return wrap(found);
   }
@@ -132,7 +134,7 @@ final class TidemarkCache implements Cache {
     Moment missed = misses.take(caller(), textOf(entry));
     if (missed != null && !services.evictions().arePossible()) {
       puts.increment();
-      entries.fill(entry, value, missed);
+      entries.fill(entry, value, missed, false);
       return;
     }
     Moment began = missed != null ? missed : services.transactions().dataAge();
@@ -145,9 +147,16 @@ final class TidemarkCache implements Cache {
   @Override
   public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
     EntryKey entry = EntryKey.of(key);
-    Stored existing = entries.fill(entry, value, misses.take(caller(), textOf(entry)));
+    // Callers race for the key, so it cannot wait for a commit. A rollback takes it back.
+    Transaction transaction = services.transactions().current();
+    boolean revocable =
+        transaction != null && transaction.isOpen() && services.evictions().arePossible();
+    Stored existing = entries.fill(entry, value, misses.take(caller(), textOf(entry)), revocable);
     if (existing == null) {
       puts.increment();
+      if (revocable) {
+        requireNonNull(transaction).sendAfterRollback(evicting(key), services.evictions());
+      }
     }
     return wrap(existing);
   }

@@ -157,10 +157,15 @@ final class TidemarkInterceptor extends CacheInterceptor {
     for (Method method :
         ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
       if (source.hasCacheOperations(method, type) || needsInnerAdvice(method, type)) {
-        var unused = describe(method, type, caches);
+        CachedMethod cached = describe(method, type, caches);
         for (CacheOperation operation : operationsOf(method, type)) {
           if (namesOurCaches(operation)) {
-            operation.getCacheNames().forEach(caches::named);
+            for (String name : operation.getCacheNames()) {
+              Entries entries = caches.named(name).entries;
+              if (operation instanceof CacheableOperation && cached.reader.isDependent()) {
+                entries.hasDependentLoader = true;
+              }
+            }
           }
         }
       }

@@ -26,6 +26,8 @@ final class Transaction implements TransactionSynchronization {
   private final Transactions key;
   private final Changes inOutbox = new Changes();
   private final Changes unsent = new Changes();
+  private final Changes revoked = new Changes();
+  private @Nullable Evictions revoker;
   private volatile @Nullable Evictions evictions;
   private volatile boolean open = true;
   private @Nullable CompletableFuture<?> sending;
@@ -74,9 +76,16 @@ final class Transaction implements TransactionSynchronization {
     }
   }
 
+  void sendAfterRollback(Changes changes, Evictions through) {
+    revoked.addAll(changes);
+    revoker = through;
+  }
+
   /** Some of its writes are undone, and we cannot tell which. */
   synchronized void partlyRolledBack() {
     unsent.dropValues();
+    unsent.addAll(revoked);
+    evictions = evictions != null ? evictions : revoker;
   }
 
   /** Another manager's transaction has committed inside it, and may be the one that wrote. */
@@ -120,8 +129,13 @@ final class Transaction implements TransactionSynchronization {
     }
     if (status != STATUS_ROLLED_BACK) {
       logFailure(sendAll());
+    } else if (revoker != null) {
+      logFailure(revoker.send(revoked));
     }
     open = false;
+    if (status == STATUS_COMMITTED && endsWith == null) {
+      key.committed(began);
+    }
   }
 
   private CompletableFuture<?> sendAll() {

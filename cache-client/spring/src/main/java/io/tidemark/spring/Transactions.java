@@ -25,6 +25,10 @@ final class Transactions implements TransactionExecutionListener {
   private final ThreadLocal<@Nullable Moment> beginning = new ThreadLocal<>();
 
   private final ThreadLocal<@Nullable Request> request = new ThreadLocal<>();
+
+  /** When the transaction began whose last callbacks this thread is running, after its commit. */
+  private final ThreadLocal<@Nullable Moment> committed = new ThreadLocal<>();
+
   private final AtomicLong requests = new AtomicLong();
 
   private record Request(long number, Moment began) {}
@@ -71,9 +75,15 @@ final class Transactions implements TransactionExecutionListener {
   /** What this thread's transaction has put, which nobody else sees before the commit. */
   @Nullable Stored pendingPut(String cache, String key) {
     Transaction transaction = bound();
-    return transaction == null || !transaction.hasEvicted()
-        ? null
-        : transaction.pendingPut(new Target.Key(cache, key));
+    Stored put =
+        transaction == null || !transaction.hasEvicted()
+            ? null
+            : transaction.pendingPut(new Target.Key(cache, key));
+    ActiveLoad load = ActiveLoad.current();
+    if (put != null && load != null) {
+      load.expire(); // The client has not seen this read, so the load inherits nothing from it.
+    }
+    return put;
   }
 
   /** How old the data may be that this thread reads from the source now. Null if not known. */
@@ -83,8 +93,12 @@ final class Transactions implements TransactionExecutionListener {
       return transaction.began;
     }
     return TransactionSynchronizationManager.isActualTransactionActive()
-        ? null
+        ? committed.get()
         : ageOutsideTransaction();
+  }
+
+  void committed(@Nullable Moment began) {
+    committed.set(began);
   }
 
   /** Null where the source is read as it is now, and needs no scope. */
@@ -147,6 +161,7 @@ final class Transactions implements TransactionExecutionListener {
 
   @Override
   public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+    committed.remove();
     Transaction transaction = bound();
     if (transaction != null && execution.equals(transaction.endsWith)) {
       transaction.afterCompletion(

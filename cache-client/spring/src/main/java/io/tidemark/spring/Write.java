@@ -38,12 +38,22 @@ final class Write {
       String text,
       List<Target> aliases,
       @Nullable Object value) {
-    // Tags that come with a part do not show that the writer has thought of them.
+    // What an untagged writer reads, such as the last value, says nothing of what a loader would.
     boolean tagged = declaresTags || active.isTagged();
     Stored stored =
-        new Stored(value, key.fingerprint(), type.id, tagged ? Stored.TAGGED : began.stamp());
+        new Stored(
+            value,
+            key.fingerprint(),
+            type.id,
+            tagged ? Stored.TAGGED : began.stamp(),
+            Stored.UNCHECKED);
     return integration.prepare(
-        cache.entries.cache, text, stored, value == null, aliases, active.load);
+        cache.entries.cache,
+        text,
+        stored,
+        value == null,
+        aliases,
+        tagged ? active.load : integration.withoutParts(active.load));
   }
 
   void end() {

@@ -38,6 +38,15 @@ public final class Timers implements AutoCloseable {
     }
   }
 
+  /** Like {@link #unless}, but with no delay left it does not wait for the wheel's next tick. */
+  public void within(CompletableFuture<?> work, long delayNanos, Runnable task) {
+    if (delayNanos > 0) {
+      unless(work, delayNanos, task);
+    } else if (!work.isDone()) {
+      task.run();
+    }
+  }
+
   /** Runs {@code task} at this interval until it returns false, whatever it throws. */
   public void repeat(long intervalNanos, BooleanSupplier task) {
     Runnable round =

@@ -133,6 +133,15 @@ final class KeyClass {
     return isTransient(field) || memos.contains(field);
   }
 
+  /** Whether {@code equals} does not read the field, and there is a {@code toString} to ask too. */
+  boolean ignores(Field field) {
+    return hasEquals
+        && hasToString
+        && !equality.computes
+        && !equality.reads.contains(field)
+        && !Entities.ids(type).contains(field);
+  }
+
   /** The concrete superclasses whose own {@code equals} this class overrides. */
   List<KeyClass> refined() {
     List<KeyClass> found = new ArrayList<>();

@@ -190,7 +190,10 @@ final class TextWriter {
     Predicate<Field> doubtful =
         field -> {
           Object part = KeyClass.read(field, value);
-          return type.isIncidental(field) || Entities.isProxy(part) || Entities.isCollection(part);
+          return type.isIncidental(field)
+              || type.ignores(field)
+              || Entities.isProxy(part)
+              || Entities.isCollection(part);
         };
     Specimen specimen = null;
     for (Field field : type.equality.isGenerated ? List.<Field>of() : type.fields) {
