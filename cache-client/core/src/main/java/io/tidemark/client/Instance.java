@@ -116,9 +116,9 @@ final class Instance implements AutoCloseable {
     }
     timers.repeat(TIDY_INTERVAL.toNanos(), this::tidy);
     timers.repeat(RECHECK_INTERVAL.toNanos(), () -> !applied.claimRecheck() || tidy());
-    Duration overdue = redisTimeout.multipliedBy(2).plusSeconds(2);
-    every(overdue, store::rescue);
-    every(overdue, leases::rescue);
+    every(redis.overdue(), store::rescue);
+    every(redis.overdue(), leases::rescue);
+    every(redis.overdue(), follower::rescue);
     follower.start();
   }
 

@@ -126,6 +126,15 @@ class ResourcesTest extends WithoutRedis {
   }
 
   @Test
+  void healthNamesALoopThatIsNotRunning() {
+    assertThat(tidemark.health().problem()).isNull();
+
+    tidemark.instance().timers.close();
+
+    assertThat(tidemark.health().problem()).contains("timer thread");
+  }
+
+  @Test
   void clientWorksWithoutMicrometer() throws Exception {
     List<URL> path = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {

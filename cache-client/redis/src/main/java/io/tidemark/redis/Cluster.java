@@ -56,7 +56,7 @@ final class Cluster implements Deployment {
     var connection = client.connect(ByteArrayCodec.INSTANCE);
     partitions = connection.getPartitions();
     openNodeConnections(connection);
-    return new Connection(connection.async(), () -> primaries(connection), connection::close);
+    return new Connection(connection.async(), () -> primaries(connection), connection::closeAsync);
   }
 
   /**

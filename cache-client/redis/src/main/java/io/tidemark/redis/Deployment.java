@@ -12,7 +12,7 @@ interface Deployment extends AutoCloseable {
   record Connection(
       RedisClusterAsyncCommands<byte[], byte[]> commands,
       Supplier<List<RedisClusterAsyncCommands<byte[], byte[]>>> primaries,
-      Runnable closer) {}
+      Supplier<CompletableFuture<Void>> closer) {}
 
   /** Finds the current primaries and connects. Blocks. */
   Connection connect();

@@ -10,10 +10,8 @@ import io.lettuce.core.resource.Delay;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +20,8 @@ final class Driver {
   /** One for every attempt to connect: closing the last one would stop the I/O threads. */
   final RedisClient client;
 
+  private final WatchedThreads threads = new WatchedThreads();
   private volatile @Nullable EventLoop newestIoThread;
-  private volatile boolean broken;
 
   Driver(ClientOptions options) {
     client =
@@ -38,7 +36,7 @@ final class Driver {
                     })
                 .ioThreadPoolSize(2)
                 .computationThreadPoolSize(2)
-                .threadFactoryProvider(this::watchedThreads)
+                .threadFactoryProvider(threads::named)
                 .reconnectDelay(
                     Delay.exponential(
                         Duration.ofMillis(10), Duration.ofSeconds(1), 2, MILLISECONDS))
@@ -53,7 +51,7 @@ final class Driver {
 
   /** Whether a thread has ended. Netty lets an {@code Error} end one, and never replaces it. */
   boolean isBroken() {
-    return broken;
+    return threads.anyHasEnded();
   }
 
   /** Takes a few seconds at most, even where a thread is no longer there to answer. */
@@ -66,18 +64,5 @@ final class Driver {
       // Stopping the threads closes whatever is left.
     }
     client.getResources().shutdown(0, 2, SECONDS).awaitUninterruptibly(3, SECONDS);
-  }
-
-  private ThreadFactory watchedThreads(String pool) {
-    ThreadFactory threads = new DefaultThreadFactory("tidemark-" + pool, true);
-    return loop ->
-        threads.newThread(
-            () -> {
-              try {
-                loop.run();
-              } finally {
-                broken = true;
-              }
-            });
   }
 }

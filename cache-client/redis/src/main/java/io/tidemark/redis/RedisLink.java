@@ -12,6 +12,7 @@ import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -31,6 +32,7 @@ public final class RedisLink implements AutoCloseable {
 
   private final RedisAddress address;
   private final ClientOptions options;
+  private final Duration overdue;
   private final boolean ownsThreads;
 
   /** Shared with every link that {@link #another} makes. */
@@ -44,6 +46,7 @@ public final class RedisLink implements AutoCloseable {
 
   public RedisLink(RedisAddress address, SslOptions tls, Duration commandTimeout) {
     this.address = address;
+    this.overdue = commandTimeout.multipliedBy(2).plus(CONNECT_TIMEOUT);
     this.options =
         ClientOptions.builder()
             .disconnectedBehavior(DisconnectedBehavior.REJECT_COMMANDS)
@@ -59,6 +62,7 @@ public final class RedisLink implements AutoCloseable {
 
   private RedisLink(RedisLink first) {
     this.address = first.address;
+    this.overdue = first.overdue;
     this.options = first.options;
     this.newestDriver = first.newestDriver;
     this.driver = requireNonNull(newestDriver.get());
@@ -104,7 +108,10 @@ public final class RedisLink implements AutoCloseable {
     synchronized (newestDriver) {
       if (broken.equals(newestDriver.get())) {
         newestDriver.set(new Driver(options));
-        broken.shutdown();
+        // It waits some seconds for the thread that has gone.
+        Thread closer = new Thread(broken::shutdown, "tidemark-redis-closer");
+        closer.setDaemon(true);
+        closer.start();
       }
       return requireNonNull(newestDriver.get());
     }
@@ -114,8 +121,25 @@ public final class RedisLink implements AutoCloseable {
     Deployment.Connection old = connection;
     connection = null;
     if (old != null && !driver.isBroken()) {
-      old.closer().run();
+      var unused = old.closer().get(); // Without waiting, since its thread may be ending.
     }
+  }
+
+  /**
+   * A command that is unanswered for this long has been lost to an {@code Error}, timeout and all.
+   */
+  public Duration overdue() {
+    return overdue;
+  }
+
+  /** Like {@link Replies#await}, but it gives up on a reply that is {@link #overdue}. */
+  public <T> T await(Future<T> reply) {
+    return Replies.await(reply, overdue);
+  }
+
+  /** Whether an I/O thread has ended, so that a caller who is connecting may wait for ever. */
+  public boolean isBroken() {
+    return requireNonNull(newestDriver.get()).isBroken();
   }
 
   public boolean isConnected() {

@@ -25,7 +25,7 @@ public record RedisLogReader(RedisLink redis, LogKeys keys) implements LogReader
 
   private @Nullable Head read(boolean withCaches) {
     List<Object> reply =
-        Replies.await(
+        redis.await(
             HEAD.run(redis, List.of(keys.head()), List.of(Script.number(withCaches ? 1 : 0))));
     if (reply.size() == 1) {
       return null;
@@ -37,7 +37,7 @@ public record RedisLogReader(RedisLink redis, LogKeys keys) implements LogReader
   @Override
   public List<Frame> frames(long after, long through, int limit) {
     Range<String> range = Range.create((after + 1) + "-0", through + "-0");
-    return Replies.await(redis.commands().xrange(keys.log(), range, Limit.from(limit))).stream()
+    return redis.await(redis.commands().xrange(keys.log(), range, Limit.from(limit))).stream()
         .map(record -> Frame.decode(record.getBody().values().iterator().next()))
         .toList();
   }

@@ -1,13 +1,18 @@
 package io.tidemark.redis;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.lettuce.core.RedisCommandInterruptedException;
+import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisException;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Redis's replies as plain futures. */
@@ -29,8 +34,14 @@ public final class Replies {
    * @throws RedisException for every kind of failure
    */
   public static <T> T await(Future<T> reply) {
+    return await(reply, Duration.ofNanos(Long.MAX_VALUE));
+  }
+
+  static <T> T await(Future<T> reply, Duration limit) {
     try {
-      return reply.get();
+      return reply.get(limit.toNanos(), NANOSECONDS);
+    } catch (TimeoutException e) {
+      throw new RedisCommandTimeoutException("a reply has been lost");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new RedisCommandInterruptedException(e);

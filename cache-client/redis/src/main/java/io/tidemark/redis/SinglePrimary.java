@@ -12,7 +12,8 @@ record SinglePrimary(RedisClient client, RedisURI uri) implements Deployment {
   @Override
   public Connection connect() {
     var connection = client.connect(ByteArrayCodec.INSTANCE, uri);
-    return new Connection(connection.async(), () -> List.of(connection.async()), connection::close);
+    return new Connection(
+        connection.async(), () -> List.of(connection.async()), connection::closeAsync);
   }
 
   @Override

@@ -98,6 +98,13 @@ public final class Follower implements AutoCloseable {
     wake.release();
   }
 
+  /** Ends a wait for an I/O thread that is no longer there. The next round replaces that thread. */
+  public void rescue() {
+    if (redis.isBroken()) {
+      thread.interrupt();
+    }
+  }
+
   /** Whether its thread has ended. */
   public boolean hasStopped() {
     return thread.getState() == Thread.State.TERMINATED;
@@ -178,7 +185,7 @@ public final class Follower implements AutoCloseable {
             });
     // Only at the start is it worth waiting for: until it is ready, polls bring the frames.
     if (!started.isDone()) {
-      Replies.await(subscription.ready());
+      redis.await(subscription.ready());
     }
   }
 

@@ -5,9 +5,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.tidemark.redis.WatchedThreads;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -21,10 +20,10 @@ public final class Timers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Timers.class);
   private static final long TICK_NANOS = MILLISECONDS.toNanos(20);
 
+  private final WatchedThreads thread = new WatchedThreads();
   private final HashedWheelTimer wheel =
-      new HashedWheelTimer(watchedThread(), TICK_NANOS, NANOSECONDS);
+      new HashedWheelTimer(thread.named("timer"), TICK_NANOS, NANOSECONDS);
   private volatile boolean closed;
-  private volatile boolean stopped;
 
   /**
    * Runs {@code task} after the delay unless {@code work} completes first, or at once if closed.
@@ -83,22 +82,9 @@ public final class Timers implements AutoCloseable {
     } while (!closed);
   }
 
-  private ThreadFactory watchedThread() {
-    ThreadFactory threads = new DefaultThreadFactory("tidemark-timer", true);
-    return loop ->
-        threads.newThread(
-            () -> {
-              try {
-                loop.run();
-              } finally {
-                stopped = true;
-              }
-            });
-  }
-
   /** Whether its thread has ended. */
   public boolean hasStopped() {
-    return stopped;
+    return thread.anyHasEnded();
   }
 
   public boolean isClosed() {

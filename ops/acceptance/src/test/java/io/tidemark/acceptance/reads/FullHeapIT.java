@@ -3,13 +3,18 @@ package io.tidemark.acceptance.reads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.lettuce.core.SslOptions;
+import io.netty.util.internal.ThreadExecutorMap;
 import io.tidemark.Invalidation;
-import io.tidemark.Receipt;
 import io.tidemark.acceptance.Fixture;
 import io.tidemark.acceptance.Region;
 import io.tidemark.client.TaggedCache;
 import io.tidemark.client.Tidemark;
+import io.tidemark.redis.RedisAddress;
+import io.tidemark.redis.RedisLink;
+import io.tidemark.redis.Replies;
 import io.tidemark.stack.Topology;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -18,6 +23,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -46,15 +52,28 @@ class FullHeapIT extends Fixture {
     var replies = new BufferedReader(new InputStreamReader(service.getInputStream(), UTF_8));
     assertThat(replies.readLine()).isEqualTo("filling");
 
-    Receipt last = null;
     for (int key : keys(KEYS)) {
-      last = region.publisher.publish(Invalidation.builder().key(name, key).build()).join();
-      region.awaitHead(head -> true);
+      region.publisher.publish(Invalidation.builder().key(name, key).build()).join();
     }
     assertThat(replies.readLine()).isEqualTo("freed");
-    new PrintStream(service.getOutputStream(), true, UTF_8).println(last);
+    new PrintStream(service.getOutputStream(), true, UTF_8).println();
 
     assertThat(replies.readLine()).isEqualTo("stale 0, from Redis 1, blind false, problem null");
+  }
+
+  @Test
+  void aLinkWhoseIoThreadHasEndedConnectsAgainOnNewOnes() {
+    RedisAddress address = RedisAddress.parse(Region.shared(Topology.STANDALONE).redis.uri());
+    RedisLink link = own(new RedisLink(address, SslOptions.create(), Duration.ofSeconds(10)));
+    link.connect();
+
+    link.onIoThread(
+        () -> {
+          var unused = ThreadExecutorMap.currentExecutor().shutdownGracefully(0, 1, SECONDS);
+        });
+
+    await().until(link::connect);
+    assertThat(Replies.await(link.commands().ping())).isEqualTo("PONG");
   }
 
   static final class Service {
@@ -74,11 +93,16 @@ class FullHeapIT extends Fixture {
         exhaustHeap();
         System.out.println("freed");
 
-        String last = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-        tidemark.await(Receipt.parse(last), Duration.ofSeconds(30));
+        var unused = System.in.read(); // Every event has been acknowledged.
+        long published = System.nanoTime();
+        await()
+            .atMost(30, SECONDS)
+            .until(() -> System.nanoTime() - published > tidemark.health().staleness().toNanos());
         long stale = keys.stream().filter(key -> cache.get(key, (k, load) -> 2) == 1).count();
+        var cold = tidemark.cache(arguments[1], Integer.class, Integer.class).build();
         Integer fromRedis =
-            tidemark.cache(arguments[1], Integer.class, Integer.class).build().getIfPresent(-1);
+            await().atMost(20, SECONDS).until(() -> cold.getIfPresent(-1), Objects::nonNull);
+
         System.out.printf(
             "stale %d, from Redis %d, blind %s, problem %s%n",
             stale, fromRedis, tidemark.health().blind(), tidemark.health().problem());
