@@ -81,7 +81,7 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
             (site, n) -> remote(site, async, Shape.text(200, n)).getHit()),
         new Operation(
             get + ", L2",
-            "JSON lines",
+            "lines",
             LINES,
             (site, n) -> remote(site, async, Shape.json(n)).getHit()),
         new Operation(
@@ -96,7 +96,7 @@ record Operation(String name, String unit, List<Integer> sizes, Setup setup) {
             (site, n) -> local(site, async, Shape.text(200, n)).getMiss()),
         new Operation(
             get + ", miss",
-            "JSON lines",
+            "lines",
             LINES,
             (site, n) -> local(site, async, Shape.json(n)).getMiss()),
         plain(getIfPresent + ", L1", site -> local(site, async, USUAL).getIfPresentHit()),
